@@ -1,0 +1,11 @@
+// `npm run bench` runs every suite, and `npm run bench -- plugin` only those named.
+
+import { cpus } from "node:os";
+import { run } from "../scripts/lib/shell.js";
+
+const SUITES = ["plugin", "footprint"];
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
+for (const suite of process.argv.length > 2 ? process.argv.slice(2) : SUITES) {
+  run(process.execPath, [`benches/${suite}.js`], { stdout: "inherit" });
+}

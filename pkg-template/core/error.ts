@@ -1,0 +1,29 @@
+/** Why a call threw. */
+export type ErrorCode =
+  | "bad-settings"
+  | "bad-leaf"
+  | "bad-time"
+  | "bad-subject"
+  | "bad-records"
+  | "bad-record"
+  | "bad-lineages"
+  | "bad-days"
+  | "too-large"
+  | "internal-error";
+
+/** Input that cannot be answered. The message is `<code>: <path> <problem>`. */
+export class QuotaError extends Error {
+  override readonly name = "QuotaError";
+  readonly code: ErrorCode;
+  /** Where, such as `records[41].at`. */
+  readonly path: string;
+  /** What is wrong there, such as `is "yesterday", expected …`. */
+  readonly problem: string;
+
+  constructor(code: ErrorCode, path: string, problem: string, options?: { cause: unknown }) {
+    super(`${code}: ${path} ${problem}`, options);
+    this.code = code;
+    this.path = path;
+    this.problem = problem;
+  }
+}

@@ -1,0 +1,97 @@
+// The caller's values are read here, in JavaScript, and cross into wasm as plain copies.
+
+import { type ErrorCode, QuotaError } from "./error.js";
+
+/** One unchecked value, as `src/given.rs` reads it. An empty object is a missing value. */
+export type Given = null | number | string | { date?: number; other?: string };
+
+export type Fields = Record<string, unknown>;
+
+/** Longer than any valid text, so what is cut off is still refused, and takes no wasm memory. */
+const LONGEST_TEXT = 2048;
+
+export function given(value: unknown): Given {
+  if (typeof value === "string") return exact(value);
+  if (typeof value === "number" || value === null) return value;
+  if (value === undefined) return {};
+  const date = timeOfDate(value);
+  return date === undefined ? { other: describe(value) } : { date };
+}
+
+/** UTF-8 turns every lone surrogate into U+FFFD. Escaping them keeps different names different. */
+export function exact(text: string): string {
+  return text
+    .slice(0, LONGEST_TEXT)
+    .replace(/[\p{Cs}\uffff]/gu, (unit) => `\uffff${unit.charCodeAt(0).toString(16)}`);
+}
+
+/** A `Date`'s time, whichever realm it is from. Undefined for anything else. */
+export function timeOfDate(value: unknown): number | undefined {
+  try {
+    return Date.prototype.getTime.call(value);
+  } catch {
+    return undefined;
+  }
+}
+
+export function isObject(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** An object literal from any realm. A `Map` or a promise would read as having no quotas. */
+export function isPlain(value: unknown): value is Fields {
+  if (!isObject(value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || !prototype || !Object.getPrototypeOf(prototype);
+}
+
+/** A value in a few words, for an error. */
+export function describe(value: unknown): string {
+  switch (typeof value) {
+    case "undefined":
+      return "missing";
+    case "string":
+      return JSON.stringify(value.slice(0, 60)) + (value.length > 60 ? "…" : "");
+    case "bigint":
+    case "function":
+    case "symbol":
+      return `a ${typeof value}`;
+    case "object":
+      if (value === null) return "null";
+      if (Array.isArray(value)) return "an array";
+      return isPlain(value) ? "an object" : `an instance of ${value.constructor?.name}`;
+    default:
+      return String(value);
+  }
+}
+
+export function unexpected(
+  code: ErrorCode,
+  path: string,
+  found: unknown,
+  expected: string,
+): QuotaError {
+  return new QuotaError(code, path, `is ${describe(found)}, expected ${expected}`);
+}
+
+/** What was thrown, in words. Even reading its message may throw. */
+export function reason(thrown: unknown): string {
+  try {
+    return String((thrown as Error | undefined)?.message ?? thrown);
+  } catch {
+    return "no reason given";
+  }
+}
+
+export function unreadable(code: ErrorCode, path: string, cause: unknown): QuotaError {
+  return new QuotaError(code, path, `could not be read: ${reason(cause)}`, { cause });
+}
+
+/** Runs `read`, and gives whatever the caller's getters and proxies throw a code and a place. */
+export function reading<T>(code: ErrorCode, path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (thrown) {
+    throw thrown instanceof QuotaError ? thrown : unreadable(code, path, thrown);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Core } from "../core/engine.js";
+import { exact, reading } from "../core/given.js";
+import type { Book, Inquiry, Staging } from "../generated/exports.js";
+import { type AccountNumber, Chunk } from "./columns.js";
+import { givenLineages, givenQuota } from "./document.js";
+import { isSameSnapshot, type Snapshot } from "./snapshot.js";
+
+const spareDesks = new WeakMap<Core, Desk[]>();
+
+/** Lends a desk for one call. A getter that calls back in gets another, and disturbs nothing. */
+export function withDesk<T>(core: Core, work: (desk: Desk) => T): T {
+  let spare = spareDesks.get(core);
+  if (!spare) {
+    spare = [];
+    spareDesks.set(core, spare);
+  }
+  const desk = spare.pop() ?? new Desk(core);
+  try {
+    return work(desk);
+  } finally {
+    spare.push(desk);
+  }
+}
+
+/** The buffers and wasm objects that a call works with. They are kept for the next call. */
+export class Desk {
+  readonly inquiry: Inquiry;
+  readonly #core: Core;
+  readonly #staging: Staging;
+  readonly #chunk = new Chunk();
+  #loaded: Snapshot | undefined;
+  #accounts = new Map<string, number>();
+
+  constructor(core: Core) {
+    this.#core = core;
+    this.inquiry = new core.Inquiry();
+    this.#staging = new core.Staging();
+  }
+
+  /** Has Rust check the quotas, unless they are the ones that it checked last. */
+  load(snapshot: Snapshot): void {
+    if (this.#loaded && isSameSnapshot(snapshot, this.#loaded)) return;
+    const { quotas, lineages } = snapshot;
+    this.#loaded = undefined;
+    this.inquiry.load(
+      reading("bad-leaf", "settings", () => quotas.map(givenQuota)),
+      lineages && reading("bad-lineages", "lineages", () => givenLineages(lineages)),
+    );
+    const accounts = quotas.filter(({ scope }) => scope === "account");
+    this.#accounts = new Map(accounts.map(({ id }, position) => [id, position]));
+    this.#loaded = snapshot;
+  }
+
+  /** Counts an array. `only` is the subject's account, if the question has a subject. */
+  tally(records: unknown, only: string | null | undefined): void {
+    this.inquiry.startTally();
+    this.#chunk.feed(this.#core, records, this.#accountNumber(only), (shapes, numbers, text) =>
+      this.inquiry.tallyChunk(shapes, numbers, text, this.#chunk),
+    );
+    this.inquiry.finishTally();
+  }
+
+  /** Checks all of `records`, and only then asks for the book to put them in. */
+  append(records: unknown, book: () => Book): void {
+    const accounts = new Map<string, number>();
+    const unnamed: string[] = [];
+    const accountNumber = (account: string) => {
+      const known = accounts.get(account);
+      if (known !== undefined) return known;
+      unnamed.push(account);
+      return accounts.set(account, accounts.size).size - 1;
+    };
+    try {
+      this.#chunk.feed(this.#core, records, accountNumber, (shapes, numbers, text) => {
+        for (const account of unnamed.splice(0)) this.#staging.nameAccount(exact(account));
+        this.#staging.stageChunk(shapes, numbers, text, this.#chunk);
+      });
+      book().append(this.#staging);
+    } finally {
+      this.#staging.discard();
+    }
+  }
+
+  #accountNumber(only: string | null | undefined): AccountNumber {
+    const accounts = this.#accounts;
+    if (only === undefined && accounts.size > 0) return (account) => accounts.get(account) ?? -1;
+    // One comparison is cheaper than hashing each record's account.
+    const number = accounts.get(only ?? "");
+    return number === undefined ? () => -1 : (account) => (account === only ? number : -1);
+  }
+}

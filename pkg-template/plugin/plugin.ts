@@ -1,0 +1,92 @@
+import type { Engine } from "../core/engine.js";
+import { type Fields, type Given, given, isObject, reading, unexpected } from "../core/given.js";
+import type { Inquiry } from "../generated/exports.js";
+import type { LaunchInput, Plugin, Refusal } from "../types.js";
+import { toEntries, toHistories, toRefusal } from "./answers.js";
+import { withDesk } from "./desk.js";
+import type { Written } from "./document.js";
+import { createLedgers } from "./ledger.js";
+import { takeSnapshot } from "./snapshot.js";
+
+/** Puts a question. Returns the subject's account, or undefined if there is no subject. */
+type Ask = (inquiry: Inquiry, input: Fields) => string | null | undefined;
+
+export function createPlugin(engine: Engine): Plugin {
+  const { Ledger, bookOf } = createLedgers(engine);
+
+  function inquire<T>(
+    input: unknown,
+    ask: Ask,
+    answer: (inquiry: Inquiry, quotas: Written[]) => T,
+  ): T {
+    const fields = (input ?? {}) as Fields;
+    const snapshot = takeSnapshot(engine, fields);
+    return engine.run((core) =>
+      withDesk(core, (desk) => {
+        desk.load(snapshot);
+        const account = ask(desk.inquiry, fields);
+        const records = reading("bad-records", "records", () => fields.records);
+        const book = bookOf(records);
+        if (book) desk.inquiry.countLedger(book);
+        else desk.tally(records, account);
+        return answer(desk.inquiry, snapshot.quotas);
+      }),
+    );
+  }
+
+  const firstSpent = (input: LaunchInput): Refusal | null =>
+    inquire(input, askLaunch, (inquiry, quotas) => toRefusal(inquiry.refusal(), quotas));
+
+  return {
+    name: "daily-quota",
+    kind: "limit-check",
+    interfaceVersion: 2,
+    tzdbVersion: engine.run((core) => core.tzdbVersion()),
+    mayLaunch: firstSpent,
+    mustStop: firstSpent,
+    report: (input) =>
+      inquire(input, askReport, (inquiry, quotas) => toEntries(inquiry.entries(), quotas)),
+    history: (input) =>
+      inquire(input, askHistory, (inquiry, quotas) => toHistories(inquiry.days(), quotas)),
+    timeZones: () => engine.run((core) => core.zoneNames()).split(" "),
+    Ledger,
+  };
+}
+
+const askLaunch: Ask = (inquiry, input) => {
+  const [account, givenAccount, key] = reading("bad-subject", "subject", () => {
+    const { subject } = input;
+    if (!isObject(subject)) {
+      throw unexpected("bad-subject", "subject", subject, "{ account, modelKeyId }");
+    }
+    const { account, modelKeyId } = subject;
+    return [account as string | null, given(account), given(modelKeyId ?? null)] as const;
+  });
+  inquiry.askToday(givenAccount, key, now(input), until(input));
+  return account;
+};
+
+const askReport: Ask = (inquiry, input) => {
+  if (reading("bad-subject", "subject", () => input.subject) !== undefined) {
+    return askLaunch(inquiry, input);
+  }
+  inquiry.askToday(undefined, undefined, now(input), until(input));
+  return undefined;
+};
+
+const askHistory: Ask = (inquiry, input) => {
+  const days = reading("bad-days", "days", () => given(input.days));
+  inquiry.askHistory(days, now(input), until(input));
+  return undefined;
+};
+
+function now(input: Fields): Given {
+  return reading("bad-time", "now", () => given(input.now));
+}
+
+function until(input: Fields): Given | undefined {
+  return reading("bad-time", "until", () => {
+    const { until } = input;
+    return until === undefined ? undefined : given(until);
+  });
+}

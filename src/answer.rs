@@ -1,0 +1,101 @@
+//! What the counts mean: entries, refusals and histories.
+
+use crate::day::Day;
+use crate::message;
+use crate::question::{Asked, Count, Question};
+use crate::quota::Quota;
+use crate::quotas::Quotas;
+
+/// Where one quota stands today.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The quota's position in the document, accounts first.
+    pub quota: usize,
+    /// What it has counted.
+    pub count: Count,
+    /// Tokens left, never below zero.
+    pub remaining: u64,
+    /// Whether the count is at or over the limit.
+    pub spent: bool,
+    /// Whether this is a key quota whose id is in no lineage.
+    pub orphan: bool,
+    /// The day that holds `now`.
+    pub day: Day,
+    /// A sentence when past 80% and not yet spent.
+    pub advisory: Option<String>,
+}
+
+/// A spent quota, and why it stops a launch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The spent quota.
+    pub entry: Entry,
+    /// A sentence for a person.
+    pub message: String,
+}
+
+/// One day of a history.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DayCount {
+    /// The day.
+    pub day: Day,
+    /// What it holds.
+    pub count: Count,
+}
+
+/// Whether `used` is past 80% of `limit`: 401 of 500 is, and 400 is not.
+pub(crate) fn is_near(used: u128, limit: u64) -> bool {
+    used.saturating_mul(5) > u128::from(limit) * 4
+}
+
+impl Question {
+    /// An entry for each quota that was asked about.
+    pub fn entries(&self, quotas: &Quotas, counts: &[Count]) -> Vec<Entry> {
+        let entries = self.standings(quotas, counts).map(|(quota, entry)| {
+            let is_near = !entry.spent && is_near(entry.count.tokens, quota.limit);
+            Entry { advisory: is_near.then(|| message::advisory(quota, &entry)), ..entry }
+        });
+        entries.collect()
+    }
+
+    /// The first spent quota among those asked about.
+    pub fn refusal(&self, quotas: &Quotas, counts: &[Count]) -> Option<Refusal> {
+        let (quota, entry) = self.standings(quotas, counts).find(|(_, entry)| entry.spent)?;
+        Some(Refusal { message: message::refusal(quota, &entry), entry })
+    }
+
+    /// The days of each quota, oldest first.
+    pub fn days(&self, counts: &[Count]) -> Vec<Vec<DayCount>> {
+        self.asked.iter().map(|asked| asked.days(counts).collect()).collect()
+    }
+
+    fn standings<'a>(
+        &self,
+        quotas: &'a Quotas,
+        counts: &[Count],
+    ) -> impl Iterator<Item = (&'a Quota, Entry)> {
+        self.asked.iter().filter_map(move |asked| {
+            let (quota, owner) = quotas.get(asked.quota)?;
+            let DayCount { day, count } = asked.days(counts).next()?;
+            let remaining = u128::from(quota.limit).saturating_sub(count.tokens) as u64;
+            let entry = Entry {
+                quota: asked.quota,
+                count,
+                remaining,
+                spent: remaining == 0,
+                orphan: quotas.is_orphan(*owner),
+                day,
+                advisory: None,
+            };
+            Some((quota, entry))
+        })
+    }
+}
+
+impl Asked {
+    fn days(&self, counts: &[Count]) -> impl Iterator<Item = DayCount> {
+        let days = self.resets.iter().zip(self.resets.iter().skip(1));
+        days.zip(counts.iter().skip(self.first_cell))
+            .map(|((&start, &resets_at), &count)| DayCount { day: Day { start, resets_at }, count })
+    }
+}

@@ -1,0 +1,50 @@
+//! Records on their way into a ledger, which takes all of them or none.
+
+use std::rc::Rc;
+
+use crate::error::Error;
+use crate::record::{Record, Usage};
+
+pub(super) type Staged = Record<usize, Rc<str>>;
+
+/// Small blocks are freed one by one as the ledger takes them in, and their memory is used again.
+const BLOCK: usize = 512;
+
+/// Checked records that are not yet in a ledger.
+#[derive(Debug, Default)]
+pub struct Batch {
+    pub(super) accounts: Vec<String>,
+    pub(super) blocks: Vec<Vec<Staged>>,
+    pub(super) len: usize,
+    pub(super) turn_text: usize,
+    account_text: usize,
+}
+
+impl Batch {
+    /// Names the next account number, counting from zero.
+    pub fn name_account(&mut self, name: String) {
+        self.account_text += name.len();
+        self.accounts.push(name);
+    }
+
+    /// Adds a record, whose account is one of the numbers named so far.
+    pub fn push(&mut self, record: Record<usize, Rc<str>>) {
+        self.len += 1;
+        if let Usage::Unknown(turn) = &record.usage {
+            self.turn_text += turn.len();
+        }
+        match self.blocks.last_mut() {
+            Some(block) if block.len() < BLOCK => block.push(record),
+            _ => self.blocks.push(vec![record]),
+        }
+    }
+
+    /// Refuses a batch that no ledger could take, before it fills the memory.
+    pub fn check_size(&self) -> Result<(), Error> {
+        super::check_size(self.len, self.accounts.len(), self.turn_text + self.account_text)
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = &Staged> {
+        self.blocks.iter().flatten()
+    }
+}

@@ -1,0 +1,64 @@
+//! Exact daily ceilings for LLM agents and MCP servers.
+//!
+//! The core is pure: it reads no clock, file or store. A refusal is a value, and bad input is an
+//! [`Error`].
+//!
+//! ```
+//! use daily_quota::{Given, Instant, Leaf, Question, Quotas, Record, Scope, Tally, Usage, Written};
+//!
+//! let leaf = Leaf {
+//!     limit: Given::Number(100.0),
+//!     since: "2026-01-01T00:00:00Z".into(),
+//!     reset: "05:00".into(),
+//!     time_zone: "America/Chicago".into(),
+//! };
+//! let written = Written { scope: Scope::Account, id: "research".into(), leaf: Ok(leaf) };
+//! let quotas = Quotas::check(&[written], None)?;
+//! let now = Instant::check(&"2026-06-01T12:00:00Z".into(), "now")?;
+//!
+//! let question = Question::today(&quotas, None, now, None)?;
+//! let mut tally = Tally::new(&quotas, &question);
+//! let account = quotas.account_owner("research");
+//! let record = Record { at: now, account, key: None, usage: Usage::<()>::Tokens(160) };
+//! tally.add(&quotas, &record, |_, _| true);
+//!
+//! let refusal = question.refusal(&quotas, &tally.into_counts());
+//! assert_eq!(refusal.map(|refusal| refusal.entry.count.tokens), Some(160));
+//! # Ok::<(), daily_quota::Error>(())
+//! ```
+
+mod answer;
+pub mod columns;
+mod day;
+mod error;
+mod given;
+mod instant;
+#[cfg(feature = "js")]
+pub mod js;
+mod key;
+mod ledger;
+pub mod limits;
+mod lineage;
+mod message;
+mod question;
+mod quota;
+mod quotas;
+mod record;
+mod tally;
+mod text;
+mod timestamp;
+mod zone;
+
+pub use answer::{DayCount, Entry, Refusal};
+pub use day::{Day, Schedule};
+pub use error::{Code, Error};
+pub use given::Given;
+pub use instant::Instant;
+pub use key::KeyId;
+pub use ledger::{Batch, Ledger};
+pub use question::{Count, Question, Subject};
+pub use quota::{Leaf, Quota, Scope, Written};
+pub use quotas::{OwnerId, Quotas};
+pub use record::{Field, Record, Usage};
+pub use tally::Tally;
+pub use zone::{TZDB_VERSION, Zone, zone_names};

@@ -1,0 +1,62 @@
+//! How names and numbers are shown to a person.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+/// A number with commas between thousands.
+pub(crate) struct Grouped(pub u128);
+
+impl Display for Grouped {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let digits = self.0.to_string();
+        for (index, digit) in digits.char_indices() {
+            if index > 0 && (digits.len() - index).is_multiple_of(3) {
+                f.write_char(',')?;
+            }
+            f.write_char(digit)?;
+        }
+        Ok(())
+    }
+}
+
+/// Users' text in quotes, with whatever could steer a terminal or reorder a line escaped.
+pub(crate) struct Quoted<'a>(pub &'a str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for c in self.0.chars() {
+            if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+                write!(f, "\\u{:04x}", u32::from(c))?;
+            } else {
+                f.write_char(c)?;
+            }
+        }
+        f.write_char('"')
+    }
+}
+
+/// The start of a text, quoted: enough to recognise it in an error.
+pub(crate) struct Excerpt<'a>(pub &'a str);
+
+impl Display for Excerpt<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.0.char_indices().nth(60).and_then(|(end, _)| self.0.get(..end)) {
+            Some(start) => write!(f, "{}…", Quoted(start)),
+            None => Quoted(self.0).fmt(f),
+        }
+    }
+}
+
+/// One step of a path: `.name`, or `["a.b"]` where the dot would mislead.
+pub(crate) struct Step<'a>(pub &'a str);
+
+impl Display for Step<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_');
+        if (1..=60).contains(&self.0.len()) && self.0.bytes().all(is_plain) {
+            write!(f, ".{}", self.0)
+        } else {
+            write!(f, "[{}]", Excerpt(self.0))
+        }
+    }
+}
