@@ -43,7 +43,12 @@ for (const records of [10, 1000, 100_000, 1_000_000]) {
   await compare(count(records), "mayLaunch", input, records === 10 ? 2 : 4);
   await compare(count(records), "report", input, records === 10 ? 2 : 4);
 }
-await compare("10 records, 1 quota", "report", workload({ records: 10, accounts: 1, agents: 0 }), 2);
+await compare(
+  "10 records, 1 quota",
+  "report",
+  workload({ records: 10, accounts: 1, agents: 0 }),
+  2,
+);
 const large = (options) => workload({ records: 100_000, ...options });
 await compare("other offsets and precision", "report", large({ stamp: withOffset }), 2);
 await compare("no keys, 1 quota", "mayLaunch", large({ accounts: 1, agents: 0 }), 4);

@@ -1,4 +1,4 @@
-import { engine } from "./core/embedded.js";
+import { engine } from "./core/shared.js";
 import { createPlugin } from "./plugin/plugin.js";
 import type * as types from "./types.js";
 

@@ -16,19 +16,19 @@ const KNOWN: i32 = 0;
 const UNKNOWN: i32 = 1;
 const NOT_AN_OBJECT: i32 = 2;
 
-// In place of a string's length. Any other negative number is a value of the wrong type.
+// In place of a length or an amount. Any other negative number is a value of the wrong type.
 const ABSENT: i32 = -1;
-const NUMERIC: i32 = -2;
+const SPILLED: i32 = -2;
 
 /// Some records, unchecked.
 #[derive(Clone, Copy, Debug)]
 pub struct Columns<'a> {
-    /// Five a record: its kind, the lengths of `at`, `account` and `modelKeyId`, and the number
-    /// that stands for the account (negative if it is of no interest).
-    pub shapes: &'a [i32],
-    /// Five a record: `at` if it is a `Date`, then the four amounts. For an unknown turn, those
-    /// give way to the lengths of `turn` and `launch`, and `turn` if it is a number.
-    pub numbers: &'a [f64],
+    /// Nine a record: its kind; the lengths of `at`, `account` and `modelKeyId`; the number that
+    /// stands for the account (negative if it is of no interest); and the four amounts. In an
+    /// unknown turn, the lengths of `turn` and `launch` replace the first two amounts.
+    pub rows: &'a [i32],
+    /// What does not fit in a row, in order: a `Date`, a numbered turn, a large or bad amount.
+    pub spilled: &'a [f64],
     /// Each record's `at` and `modelKeyId`, end to end.
     ///
     /// Lengths count UTF-16 units, so they are off after a character outside ASCII. No valid value
@@ -45,32 +45,23 @@ pub struct Fault {
     pub field: Field,
 }
 
-impl Columns<'_> {
+impl<'a> Columns<'a> {
     /// Checks each record and passes it on. An unknown turn is named by its row.
-    #[inline]
-    pub fn decode(self, mut take: impl FnMut(Record<usize, usize>)) -> Result<(), Fault> {
-        let mut reader = RowReader { text: self.text, timestamps: TimestampReader::default() };
-        let mut numbers = self.numbers.as_chunks().0.iter();
-        for (row, shape) in self.shapes.as_chunks().0.iter().enumerate() {
-            let numbers = numbers.next().ok_or(Fault { row, field: Field::Whole })?;
-            take(reader.read(row, shape, numbers).map_err(|field| Fault { row, field })?);
+    #[inline(always)]
+    pub fn decode(mut self, mut take: impl FnMut(Record<usize, usize>)) -> Result<(), Fault> {
+        let mut timestamps = TimestampReader::default();
+        for (row, cells) in self.rows.as_chunks().0.iter().enumerate() {
+            take(self.read(row, cells, &mut timestamps).map_err(|field| Fault { row, field })?);
         }
         Ok(())
     }
-}
 
-struct RowReader<'a> {
-    text: &'a [u8],
-    timestamps: TimestampReader,
-}
-
-impl<'a> RowReader<'a> {
-    #[inline]
+    #[inline(always)]
     fn read(
         &mut self,
         row: usize,
-        &[kind, at_length, account_length, key_length, account]: &[i32; 5],
-        &[date, ref amounts @ ..]: &[f64; 5],
+        &[kind, at_length, account_length, key_length, account, a, b, c, d]: &[i32; 9],
+        timestamps: &mut TimestampReader,
     ) -> Result<Record<usize, usize>, Field> {
         match kind {
             KNOWN | UNKNOWN => {}
@@ -78,8 +69,8 @@ impl<'a> RowReader<'a> {
             _ => return Err(Field::Known),
         }
         let at = match at_length {
-            NUMERIC => Instant::from_millis(date),
-            length => self.next_text(length).and_then(|text| self.timestamps.read(text)),
+            SPILLED => self.next_number().and_then(Instant::from_millis),
+            length => timestamps.read(self.next_text(length)),
         }
         .ok_or(Field::At)?;
         let account = match account_length {
@@ -89,30 +80,35 @@ impl<'a> RowReader<'a> {
         };
         let key = match key_length {
             ABSENT => None,
-            length => Some(self.next_text(length).and_then(KeyId::parse).ok_or(Field::ModelKeyId)?),
+            length => Some(KeyId::parse(self.next_text(length)).ok_or(Field::ModelKeyId)?),
         };
-        let usage = if kind == KNOWN {
-            Usage::of(amounts.map(|amount| whole(amount).unwrap_or(u64::MAX)))?
-        } else {
-            check_turn(amounts)?;
-            Usage::Unknown(row)
+        let usage = match kind {
+            KNOWN if a | b | c | d >= 0 => Usage::of([a, b, c, d].map(|n| u64::from(n as u32)))?,
+            KNOWN => Usage::of([a, b, c, d].map(|cell| self.amount(cell).unwrap_or(u64::MAX)))?,
+            _ => self.check_turn(a, b).map(|()| Usage::Unknown(row))?,
         };
         Ok(Record { at, account, key, usage })
     }
 
-    #[inline]
-    fn next_text(&mut self, length: i32) -> Option<&'a [u8]> {
-        self.text.split_off(..usize::try_from(length).ok()?)
+    fn amount(&mut self, cell: i32) -> Option<u64> {
+        if cell == SPILLED { whole(self.next_number()?) } else { u64::try_from(cell).ok() }
     }
-}
 
-fn check_turn(&[turn_length, launch_length, number, _]: &[f64; 4]) -> Result<(), Field> {
-    let fits = |length| (0.0..=limits::NAME_LENGTH as f64).contains(&length);
-    if !(fits(turn_length) || turn_length == f64::from(NUMERIC) && whole(number).is_some()) {
-        return Err(Field::Turn);
+    fn check_turn(&mut self, turn_length: i32, launch_length: i32) -> Result<(), Field> {
+        let fits = |length: i32| length as usize <= limits::NAME_LENGTH;
+        if !(fits(turn_length) || turn_length == SPILLED && self.amount(SPILLED).is_some()) {
+            return Err(Field::Turn);
+        }
+        if fits(launch_length) || launch_length == ABSENT { Ok(()) } else { Err(Field::Launch) }
     }
-    if !(fits(launch_length) || launch_length == f64::from(ABSENT)) {
-        return Err(Field::Launch);
+
+    fn next_number(&mut self) -> Option<f64> {
+        self.spilled.split_off_first().copied()
     }
-    Ok(())
+
+    /// Empty, and so valid as nothing, if the length is negative or the text is used up.
+    #[inline(always)]
+    fn next_text(&mut self, length: i32) -> &'a [u8] {
+        self.text.split_off(..length as usize).unwrap_or_default()
+    }
 }

@@ -53,10 +53,14 @@ pub struct Error {
 }
 
 impl Error {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn new(code: Code, path: impl Into<String>, problem: impl Into<String>) -> Self {
         Self { code, path: path.into(), problem: problem.into() }
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn unexpected(code: Code, path: &str, found: &Given, expected: &str) -> Self {
         Self::new(code, path, format!("is {found}, expected {expected}"))
     }

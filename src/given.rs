@@ -45,11 +45,9 @@ impl Given {
 }
 
 /// The number, if it is whole and from 0 to 2^53 − 1.
-#[inline]
 pub(crate) fn whole(number: f64) -> Option<u64> {
-    // Processors convert signed integers in one step, and a negative one fails the range check.
-    let rounded = number as i64;
-    (rounded as f64 == number && rounded as u64 <= MAX_SAFE_INTEGER).then_some(rounded as u64)
+    let rounded = number as u64;
+    (rounded as f64 == number && rounded <= MAX_SAFE_INTEGER).then_some(rounded)
 }
 
 impl From<&str> for Given {

@@ -6,25 +6,18 @@ use crate::given::Given;
 
 pub(crate) const A_KEY_ID: &str = "a key id of 12 hex digits";
 
-/// Set in every id, so that `Option<KeyId>` needs no more room than the id.
-const PRESENT: u64 = 1 << 48;
-
 /// Twelve hex digits, whatever their letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KeyId(NonZeroU64);
 
 impl KeyId {
     /// From exactly twelve hex digits.
-    #[inline]
+    #[inline(always)]
     pub fn parse(text: &[u8]) -> Option<Self> {
         let text: &[u8; 12] = text.try_into().ok()?;
-        let (mut id, mut seen) = (0, 0);
-        for &byte in text {
-            let digit = HEX_DIGITS.get(usize::from(byte)).copied().unwrap_or(NOT_HEX);
-            id = id << 4 | u64::from(digit);
-            seen |= digit;
-        }
-        NonZeroU64::new(id | PRESENT).filter(|_| seen != NOT_HEX).map(Self)
+        let (head, tail) = (nibbles(*text.first_chunk()?)?, nibbles(*text.last_chunk()?)?);
+        // The halves share four digits, so one bit of that overlap can be spent on being non-zero.
+        NonZeroU64::new(head | tail << 4 | 0x10).map(Self)
     }
 
     pub(crate) fn read(given: &Given) -> Option<Self> {
@@ -32,18 +25,19 @@ impl KeyId {
     }
 }
 
-const NOT_HEX: u8 = 0xff;
-
-/// A table, because branching on digit or letter is mispredicted on random ids.
-#[expect(clippy::indexing_slicing, reason = "evaluated at compile time")]
-static HEX_DIGITS: [u8; 256] = {
-    let mut table = [NOT_HEX; 256];
-    let mut byte = 0;
-    while byte < table.len() {
-        if let Some(digit) = (byte as u8 as char).to_digit(16) {
-            table[byte] = digit as u8;
-        }
-        byte += 1;
+/// Eight hex digits at once, each as its value in its own byte. A branch on each being a digit or
+/// a letter would be mispredicted on every record.
+#[inline(always)]
+fn nibbles(digits: [u8; 8]) -> Option<u64> {
+    const fn each(byte: u8) -> u64 {
+        u64::from_le_bytes([byte; 8])
     }
-    table
-};
+    /// Sets the high bit of each ASCII byte that is from `low` to `high`.
+    const fn within(bytes: u64, low: u8, high: u8) -> u64 {
+        bytes.wrapping_add(each(0x80 - low)) & !bytes.wrapping_add(each(0x7f - high)) & each(0x80)
+    }
+    let bytes = u64::from_le_bytes(digits);
+    let letters = within(bytes | each(0x20), b'a', b'f');
+    let is_hex = (within(bytes, b'0', b'9') | letters) & !bytes == each(0x80);
+    is_hex.then_some((bytes & each(0xf)).wrapping_add((letters >> 7).wrapping_mul(9)))
+}

@@ -39,7 +39,9 @@ pub(crate) fn check(path: &str, size: usize, limit: usize, unit: &str) -> Result
     if size <= limit { Ok(()) } else { Err(exceeded(path, limit, unit)) }
 }
 
-pub(crate) fn exceeded(path: &str, limit: usize, unit: &str) -> Error {
+#[cold]
+#[inline(never)]
+fn exceeded(path: &str, limit: usize, unit: &str) -> Error {
     let limit = Grouped(limit as u128);
     Error::new(Code::TooLarge, path, format!("is past the limit of {limit} {unit}"))
 }

@@ -22,6 +22,8 @@ pub enum Scope {
 
 impl Scope {
     /// Where the leaf for `id` stands in the document.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn path(self, id: &str) -> String {
         let level = match self {
             Self::Account => "daily",

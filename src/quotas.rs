@@ -71,7 +71,7 @@ impl Quotas {
         self.accounts.get(account).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key_owner(&self, key: KeyId) -> Option<OwnerId> {
         self.keys.get(&key).copied()
     }

@@ -21,7 +21,7 @@ impl Default for TimestampReader {
 }
 
 impl TimestampReader {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, text: &[u8]) -> Option<Instant> {
         let (date, rest) = text.split_first_chunk::<10>()?;
         let [b'T' | b't' | b' ', rest @ ..] = rest else { return None };
@@ -40,6 +40,7 @@ impl TimestampReader {
     }
 }
 
+#[cold]
 fn midnight(date: &[u8; 10]) -> Option<i64> {
     let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = *date else { return None };
     let (month, day) = (number([m0, m1])?.unsigned_abs(), number([d0, d1])?.unsigned_abs());
@@ -48,7 +49,7 @@ fn midnight(date: &[u8; 10]) -> Option<i64> {
 }
 
 /// `HH:MM:SS`. A leap second is refused, as `Date.parse` refuses it.
-#[inline]
+#[inline(always)]
 fn seconds_of_day(time: [u8; 8]) -> Option<i32> {
     const HIGH_BITS: u64 = u64::from_le_bytes([0x80; 8]);
     // Added to a byte, this sets its high bit if it is above 9, or above 0 where a colon belongs.
@@ -59,7 +60,8 @@ fn seconds_of_day(time: [u8; 8]) -> Option<i32> {
         return None;
     }
     let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8);
-    let [hour, minute, second] = [0, 24, 48].map(|shift| i32::from((pairs >> shift) as u8));
+    let [hour, _, _, minute, _, _, second, _] = pairs.to_le_bytes();
+    let (hour, minute, second) = (i32::from(hour), i32::from(minute), i32::from(second));
     (hour < 24 && minute < 60 && second < 60).then_some(hour * 3600 + minute * 60 + second)
 }
 
@@ -91,9 +93,12 @@ pub(crate) fn minutes(hour: [u8; 2], minute: [u8; 2]) -> Option<i32> {
     (hour < 24 && minute < 60).then_some(hour * 60 + minute)
 }
 
-#[inline]
+#[inline(always)]
 fn number<const DIGITS: usize>(digits: [u8; DIGITS]) -> Option<i32> {
-    digits.iter().try_fold(0_i32, |value, digit| {
-        digit.is_ascii_digit().then(|| value * 10 + i32::from(digit & 0xf))
-    })
+    let (mut value, mut all_digits) = (0_i32, true);
+    for digit in digits {
+        all_digits &= digit.is_ascii_digit();
+        value = value.wrapping_mul(10).wrapping_add(i32::from(digit & 0xf));
+    }
+    all_digits.then_some(value)
 }

@@ -20,9 +20,15 @@ export function given(value: unknown): Given {
 
 /** UTF-8 turns every lone surrogate into U+FFFD. Escaping them keeps different names different. */
 export function exact(text: string): string {
-  return text
-    .slice(0, LONGEST_TEXT)
-    .replace(/[\p{Cs}\uffff]/gu, (unit) => `\uffff${unit.charCodeAt(0).toString(16)}`);
+  const start = text.slice(0, LONGEST_TEXT);
+  return start.isWellFormed() && !start.includes("\uffff") ? start : escapeSurrogates(start);
+}
+
+function escapeSurrogates(text: string): string {
+  const isPlain = (char: string) => char.isWellFormed() && char !== "\uffff";
+  return Array.from(text, (char) =>
+    isPlain(char) ? char : `\uffff${char.charCodeAt(0).toString(16)}`,
+  ).join("");
 }
 
 /** A `Date`'s time, whichever realm it is from. Undefined for anything else. */
@@ -51,7 +57,7 @@ export function describe(value: unknown): string {
     case "undefined":
       return "missing";
     case "string":
-      return JSON.stringify(value.slice(0, 60)) + (value.length > 60 ? "…" : "");
+      return JSON.stringify(value.slice(0, 60)) + (value.length > 60 ? "..." : "");
     case "bigint":
     case "function":
     case "symbol":

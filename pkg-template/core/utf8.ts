@@ -3,7 +3,7 @@
 
 class UriEncoder {
   encode(text: string): Uint8Array {
-    const bytes = unescape(encodeURIComponent(text.replace(/\p{Cs}/gu, "\ufffd")));
+    const bytes = unescape(encodeURIComponent(text.toWellFormed()));
     return Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
   }
 

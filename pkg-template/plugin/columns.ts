@@ -13,9 +13,14 @@ import {
   unreadable,
 } from "../core/given.js";
 import { Encoder } from "../core/utf8.js";
+import type { Accounts } from "./accounts.js";
 
 const ROWS = 512;
-const STRIDE = 5;
+const STRIDE = 9;
+/** A `Date` and four amounts. */
+const MOST_SPILLED = 5;
+/** About as many records as a core's own cache holds. */
+const CACHED_RECORDS = 4096;
 /** A chunk also ends when its text is this long. Its buffer has room for one more valid record. */
 const TEXT_LENGTH = 32_768;
 const TEXT_BYTES = TEXT_LENGTH + 4096;
@@ -26,41 +31,41 @@ const NOT_AN_OBJECT = 2;
 const BAD_KNOWN = 3;
 
 const ABSENT = -1;
-const NUMERIC = -2;
+const SPILLED = -2;
 const WRONG_TYPE = -3;
 
-/** The number that stands for an account: negative if it is of no interest. */
-export type AccountNumber = (account: string) => number;
-
-export type ChunkSink = (shapes: Int32Array, numbers: Float64Array, text: Uint8Array) => void;
+export type ChunkSink = (rows: Int32Array, spilled: Float64Array, text: Uint8Array) => void;
 
 const encoder = new Encoder();
 
 /** The chunk being read. Rust calls `start`, `found`, `turn` and `isNewTurn`. */
 export class Chunk {
   start = 0;
-  readonly #shapes = new Int32Array(ROWS * STRIDE);
-  readonly #numbers = new Float64Array(ROWS * STRIDE);
+  readonly #cells = new Int32Array(ROWS * STRIDE);
+  readonly #spilled = new Float64Array(ROWS * MOST_SPILLED);
   readonly #bytes = new Uint8Array(TEXT_BYTES);
   readonly #turns: unknown[] = Array(ROWS).fill(null);
   readonly #launches: unknown[] = Array(ROWS).fill(null);
   #text = "";
+  #spills = 0;
   #records: unknown[] = [];
-  /** The distinct unknown turns of each cell. Here, unlike in wasm, their memory is given back. */
-  #seen: Set<string>[] = [];
+  /** Each cell's unknown turns, by launch. Here, unlike in wasm, their memory is given back. */
+  #seen: Map<unknown, Set<unknown>>[] = [];
 
   /** Passes all of `records` to `sink`, a chunk at a time. */
-  feed(core: Core, records: unknown, accountNumber: AccountNumber, sink: ChunkSink): void {
+  feed(core: Core, records: unknown, accounts: Accounts, sink: ChunkSink): void {
     const length = reading("bad-records", "records", () => lengthOf(records));
     core.checkLength(core.List.Records, length);
     this.#records = records as unknown[];
     try {
       for (this.start = 0; this.start < length; ) {
-        const rows = this.#fill(Math.min(ROWS, length - this.start), accountNumber);
+        const end = Math.min(this.start + ROWS, length);
+        if (length > CACHED_RECORDS) this.#cells[0] = prefetch(this.#records, this.start, end);
+        const rows = this.#fill(end - this.start, accounts);
         const { written } = encoder.encodeInto(this.#text, this.#bytes);
         sink(
-          this.#shapes.subarray(0, rows * STRIDE),
-          this.#numbers.subarray(0, rows * STRIDE),
+          this.#cells.subarray(0, rows * STRIDE),
+          this.#spilled.subarray(0, this.#spills),
           this.#bytes.subarray(0, written),
         );
         this.start += rows;
@@ -86,60 +91,65 @@ export class Chunk {
   }
 
   isNewTurn(cell: number, row: number): boolean {
-    this.#seen[cell] ??= new Set();
-    const seen = this.#seen[cell];
-    return seen.size < seen.add(this.turn(row)).size;
+    this.#seen[cell] ??= new Map();
+    const launches = this.#seen[cell];
+    const launch = this.#launches[row];
+    let turns = launches.get(launch);
+    if (!turns) {
+      turns = new Set();
+      launches.set(launch, turns);
+    }
+    return turns.size < turns.add(this.#turns[row]).size;
   }
 
-  /** Returns how many rows it wrote. Each field is read once, so a getter cannot show two faces. */
-  #fill(most: number, accountNumber: AccountNumber): number {
-    const shapes = this.#shapes;
-    const numbers = this.#numbers;
+  /** Returns how many rows it wrote. */
+  #fill(most: number, accounts: Accounts): number {
+    const cells = this.#cells;
     const records = this.#records;
     const start = this.start;
     // Growing one string and encoding it once beats any way of copying characters.
     let text = "";
     let row = 0;
+    this.#spills = 0;
     try {
       for (; row < most && text.length < TEXT_LENGTH; row++) {
         const slot = row * STRIDE;
         const record = records[start + row];
         if (!isObject(record)) {
-          shapes[slot] = NOT_AN_OBJECT;
+          cells[slot] = NOT_AN_OBJECT;
           continue;
         }
         const { known, at, account, modelKeyId } = record;
 
         if (typeof at === "string") {
-          shapes[slot + 1] = at.length;
+          cells[slot + 1] = at.length;
           text += at;
         } else {
-          shapes[slot + 1] = NUMERIC;
-          numbers[slot] = timeOfDate(at) ?? Number.NaN;
+          cells[slot + 1] = this.#spill(timeOfDate(at));
         }
 
         if (typeof account === "string") {
-          shapes[slot + 2] = account.length;
-          shapes[slot + 4] = accountNumber(account);
+          cells[slot + 2] = account.length;
+          cells[slot + 4] = accounts.numberOf(account);
         } else {
-          shapes[slot + 2] = nonText(account);
+          cells[slot + 2] = nonText(account);
         }
 
         if (typeof modelKeyId === "string") {
-          shapes[slot + 3] = modelKeyId.length;
+          cells[slot + 3] = modelKeyId.length;
           text += modelKeyId;
         } else {
-          shapes[slot + 3] = nonText(modelKeyId);
+          cells[slot + 3] = nonText(modelKeyId);
         }
 
         if (known === undefined || known === true) {
-          shapes[slot] = KNOWN;
-          numbers[slot + 1] = amount(record.input);
-          numbers[slot + 2] = amount(record.output);
-          numbers[slot + 3] = amount(record.cacheWrite);
-          numbers[slot + 4] = amount(record.cacheRead);
+          cells[slot] = KNOWN;
+          cells[slot + 5] = this.#amount(record.input);
+          cells[slot + 6] = this.#amount(record.output);
+          cells[slot + 7] = this.#amount(record.cacheWrite);
+          cells[slot + 8] = this.#amount(record.cacheRead);
         } else {
-          shapes[slot] = known === false ? UNKNOWN : BAD_KNOWN;
+          cells[slot] = known === false ? UNKNOWN : BAD_KNOWN;
           this.#fillTurn(row, record);
         }
       }
@@ -152,21 +162,48 @@ export class Chunk {
 
   #fillTurn(row: number, { turn, launch }: Fields): void {
     const slot = row * STRIDE;
-    this.#numbers[slot + 1] = typeof turn === "string" ? turn.length : NUMERIC;
-    this.#numbers[slot + 2] = typeof launch === "string" ? launch.length : nonText(launch);
-    this.#numbers[slot + 3] = amount(turn);
+    this.#cells[slot + 5] = typeof turn === "string" ? turn.length : this.#spill(turn);
+    this.#cells[slot + 6] = typeof launch === "string" ? launch.length : nonText(launch);
     this.#turns[row] = turn;
-    this.#launches[row] = launch;
+    this.#launches[row] = launch ?? null;
   }
+
+  #amount(value: unknown): number {
+    return typeof value === "number" && (value & 0x7fff_ffff) === value
+      ? value
+      : this.#spill(value);
+  }
+
+  #spill(value: unknown): number {
+    if (typeof value !== "number") return WRONG_TYPE;
+    this.#spilled[this.#spills++] = value;
+    return SPILLED;
+  }
+}
+
+/**
+ * Pulls records and their strings into the cache. In loops this short the processor waits for many
+ * at once, where the copying loop would wait for each in turn. The sum only keeps the loops alive.
+ */
+function prefetch(records: unknown[], start: number, end: number): number {
+  let sum = 0;
+  try {
+    for (let index = start; index < end; index++) if (typeof records[index] === "object") sum++;
+    for (let index = start; index < end; index++) {
+      const { at, account, modelKeyId } = records[index] as Fields;
+      if (typeof at === "string") sum++;
+      if (typeof account === "string") sum++;
+      if (typeof modelKeyId === "string") sum++;
+    }
+  } catch {
+    // The copying loop meets the same record, and reports it in its turn.
+  }
+  return sum;
 }
 
 function lengthOf(records: unknown): number {
   if (Array.isArray(records)) return records.length >>> 0;
   throw unexpected("bad-records", "records", records, "an array of records");
-}
-
-function amount(value: unknown): number {
-  return typeof value === "number" ? value : Number.NaN;
 }
 
 function nonText(value: unknown): number {

@@ -1,7 +1,8 @@
 import type { Core } from "../core/engine.js";
 import { exact, reading } from "../core/given.js";
 import type { Book, Inquiry, Staging } from "../generated/exports.js";
-import { type AccountNumber, Chunk } from "./columns.js";
+import { Accounts } from "./accounts.js";
+import { Chunk } from "./columns.js";
 import { givenLineages, givenQuota } from "./document.js";
 import { isSameSnapshot, type Snapshot } from "./snapshot.js";
 
@@ -29,7 +30,7 @@ export class Desk {
   readonly #staging: Staging;
   readonly #chunk = new Chunk();
   #loaded: Snapshot | undefined;
-  #accounts = new Map<string, number>();
+  #accounts = new Accounts(new Map());
 
   constructor(core: Core) {
     this.#core = core;
@@ -47,45 +48,31 @@ export class Desk {
       lineages && reading("bad-lineages", "lineages", () => givenLineages(lineages)),
     );
     const accounts = quotas.filter(({ scope }) => scope === "account");
-    this.#accounts = new Map(accounts.map(({ id }, position) => [id, position]));
+    this.#accounts = new Accounts(new Map(accounts.map(({ id }, position) => [id, position])));
     this.#loaded = snapshot;
   }
 
   /** Counts an array. `only` is the subject's account, if the question has a subject. */
   tally(records: unknown, only: string | null | undefined): void {
+    const accounts = only === undefined ? this.#accounts : this.#accounts.only(only);
     this.inquiry.startTally();
-    this.#chunk.feed(this.#core, records, this.#accountNumber(only), (shapes, numbers, text) =>
-      this.inquiry.tallyChunk(shapes, numbers, text, this.#chunk),
+    this.#chunk.feed(this.#core, records, accounts, (rows, spilled, text) =>
+      this.inquiry.tallyChunk(rows, spilled, text, this.#chunk),
     );
     this.inquiry.finishTally();
   }
 
   /** Checks all of `records`, and only then asks for the book to put them in. */
   append(records: unknown, book: () => Book): void {
-    const accounts = new Map<string, number>();
-    const unnamed: string[] = [];
-    const accountNumber = (account: string) => {
-      const known = accounts.get(account);
-      if (known !== undefined) return known;
-      unnamed.push(account);
-      return accounts.set(account, accounts.size).size - 1;
-    };
+    const accounts = new Accounts();
     try {
-      this.#chunk.feed(this.#core, records, accountNumber, (shapes, numbers, text) => {
-        for (const account of unnamed.splice(0)) this.#staging.nameAccount(exact(account));
-        this.#staging.stageChunk(shapes, numbers, text, this.#chunk);
+      this.#chunk.feed(this.#core, records, accounts, (rows, spilled, text) => {
+        for (const account of accounts.added.splice(0)) this.#staging.nameAccount(exact(account));
+        this.#staging.stageChunk(rows, spilled, text, this.#chunk);
       });
       book().append(this.#staging);
     } finally {
       this.#staging.discard();
     }
-  }
-
-  #accountNumber(only: string | null | undefined): AccountNumber {
-    const accounts = this.#accounts;
-    if (only === undefined && accounts.size > 0) return (account) => accounts.get(account) ?? -1;
-    // One comparison is cheaper than hashing each record's account.
-    const number = accounts.get(only ?? "");
-    return number === undefined ? () => -1 : (account) => (account === only ? number : -1);
   }
 }

@@ -1,27 +1,36 @@
-// pkg-template to pkg: each entry of package.json as ESM and as CommonJS, with types.
+// pkg-template to pkg: each entry that package.json exports, in three builds, with types.
 
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, isAbsolute } from "node:path";
+import { basename, isAbsolute, resolve } from "node:path";
 import { rolldown } from "rolldown";
 import { run } from "./shell.js";
 
+const wasmFromFile = { "./bytes.js": resolve("pkg-template/core/bytes.node.ts") };
+
+const BUILDS = [
+  { dir: "pkg/esm", format: "esm", alias: {} },
+  { dir: "pkg/node", format: "esm", alias: wasmFromFile },
+  { dir: "pkg/cjs", format: "cjs", alias: wasmFromFile },
+];
+
 export async function bundle() {
   const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-  const entries = Object.values(manifest.exports).flatMap((target) => target.import ?? []);
+  const entries = Object.values(manifest.exports).flatMap((target) => target.module ?? []);
   const input = entries.map((path) => `./pkg-template/${basename(path, ".js")}.ts`);
 
   run("tsc", []);
-  cpSync("pkg/esm", "pkg/cjs", { recursive: true });
+  cpSync("pkg/types", "pkg/cjs", { recursive: true });
   writeFileSync("pkg/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
 
-  const build = await rolldown({
-    input,
-    platform: "neutral",
-    external: (id) => !id.startsWith(".") && !isAbsolute(id),
-    // Inlining would copy the embedded wasm to each place that names it.
-    optimization: { inlineConst: false },
-  });
-  for (const format of ["esm", "cjs"]) {
-    await build.write({ format, dir: `pkg/${format}`, comments: false });
+  for (const { dir, format, alias } of BUILDS) {
+    const build = await rolldown({
+      input,
+      platform: format === "cjs" ? "node" : "neutral",
+      resolve: { alias },
+      external: (id) => !id.startsWith(".") && !isAbsolute(id),
+      // Inlining would copy the embedded wasm to each place that names it.
+      optimization: { inlineConst: false },
+    });
+    await build.write({ dir, format, comments: false, chunkFileNames: "[name].chunk.js" });
   }
 }

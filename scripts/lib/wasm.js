@@ -7,6 +7,8 @@ import { WASM_TARGET } from "./setup.js";
 import { run } from "./shell.js";
 
 const GENERATED = "pkg-template/generated";
+/** Engines compile a function when it is first called, so code that seldom runs stays out of line. */
+const LAZY = ["--one-caller-inline-max-function-size", "40"];
 
 /** Compiles one adapter, and returns the path of its wasm. */
 function compile(feature, rustFlags = []) {
@@ -20,7 +22,7 @@ function compile(feature, rustFlags = []) {
 }
 
 function optimize(from, to) {
-  run("wasm-opt", ["-O3", "--strip-producers", from, "-o", to]);
+  run("wasm-opt", ["-O3", ...LAZY, "--strip-producers", from, "-o", to]);
 }
 
 export async function buildModule() {

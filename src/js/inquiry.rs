@@ -82,8 +82,8 @@ impl Inquiry {
     #[wasm_bindgen(js_name = tallyChunk)]
     pub fn tally_chunk(
         &mut self,
-        shapes: &[i32],
-        numbers: &[f64],
+        rows: &[i32],
+        spilled: &[f64],
         text: &[u8],
         chunk: &Chunk,
     ) -> Result<(), JsValue> {
@@ -91,7 +91,7 @@ impl Inquiry {
             let record = Record { at, account: account.map(OwnerId), key, usage };
             self.tally.add(&self.quotas, &record, |cell, &row| chunk.is_new_turn(cell, row));
         };
-        Columns { shapes, numbers, text }.decode(add).map_err(|fault| explain(fault, chunk))
+        Columns { rows, spilled, text }.decode(add).map_err(|fault| explain(fault, chunk))
     }
 
     /// Ends counting an array.

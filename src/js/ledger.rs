@@ -65,8 +65,8 @@ impl Staging {
     #[wasm_bindgen(js_name = stageChunk)]
     pub fn stage_chunk(
         &mut self,
-        shapes: &[i32],
-        numbers: &[f64],
+        rows: &[i32],
+        spilled: &[f64],
         text: &[u8],
         chunk: &Chunk,
     ) -> Result<(), JsValue> {
@@ -77,7 +77,7 @@ impl Staging {
             };
             self.batch.push(Record { at, account, key, usage });
         };
-        Columns { shapes, numbers, text }.decode(keep).map_err(|fault| explain(fault, chunk))?;
+        Columns { rows, spilled, text }.decode(keep).map_err(|fault| explain(fault, chunk))?;
         Ok(self.batch.check_size()?)
     }
 

@@ -75,6 +75,8 @@ pub fn check_length(list: List, length: usize) -> Result<(), JsValue> {
 
 /// An error crosses as `[code, path, problem]`. Anything else that is thrown is a fault of ours.
 impl From<Error> for JsValue {
+    #[cold]
+    #[inline(never)]
     fn from(error: Error) -> Self {
         js_sys::Array::of3(&error.code.as_str().into(), &error.path.into(), &error.problem.into())
             .into()
@@ -89,6 +91,8 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&Serializer::json_compatible())?)
 }
 
+#[cold]
+#[inline(never)]
 fn explain(Fault { row, field }: Fault, chunk: &Chunk) -> JsValue {
     match from_js(chunk.found(row, field.name())) {
         Ok(found) => field.error(chunk.start() + row, &found).into(),

@@ -56,7 +56,8 @@ impl Zone {
             Rules::Named(rules) => {
                 let [month, day, hour, minute] =
                     [wall.month(), wall.day(), wall.hour(), wall.minute()].map(|part| part as u8);
-                let found = tz::DateTime::find(wall.year(), month, day, hour, minute, 0, 0, rules.as_ref());
+                let found =
+                    tz::DateTime::find(wall.year(), month, day, hour, minute, 0, 0, rules.as_ref());
                 found.ok()?.earliest()?.unix_time()
             }
             Rules::Fixed { seconds_east } => wall.and_utc().timestamp() - i64::from(seconds_east),

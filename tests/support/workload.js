@@ -35,7 +35,8 @@ export function workload({
     const base = {
       at: stamp(NOW - Math.floor(hours * 3_600_000 * (1 - index / length)), random),
       account: random.pick(accounts),
-      modelKeyId: agents && random.below(100) < keyShare * 100 ? random.pick(random.pick(lineages)) : null,
+      modelKeyId:
+        agents && random.below(100) < keyShare * 100 ? random.pick(random.pick(lineages)) : null,
     };
     if (random.below(10_000) < unknownShare * 10_000) {
       return { known: false, ...base, launch: `launch-${random.below(50)}`, turn: index };

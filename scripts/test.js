@@ -1,0 +1,32 @@
+// Every linter, type check and test, after installing whatever they need.
+
+import { readdirSync } from "node:fs";
+import { installRustLinters, WASM_TARGET } from "./lib/setup.js";
+import { run } from "./lib/shell.js";
+
+const check = (command, ...args) => run(command, args, { stdout: "inherit" });
+const wasm = ["--target", WASM_TARGET];
+
+// The build runs strict tsc.
+await import("./build.js");
+installRustLinters();
+
+check("biome", "ci", "--error-on-warnings");
+check("cargo", "fmt", "--check");
+for (const target of [[], wasm]) {
+  check(
+    "cargo",
+    "clippy",
+    "--locked",
+    "--all-targets",
+    "--all-features",
+    ...target,
+    "--",
+    "-Dwarnings",
+  );
+}
+check("cargo", "test", "--locked");
+check("cargo", "test", "--locked", "--features", "js", "--test", "boundary", ...wasm);
+
+const tests = readdirSync("tests", { recursive: true }).filter((path) => path.endsWith(".test.js"));
+check(process.execPath, "--test", "--test-reporter=spec", ...tests.map((path) => `tests/${path}`));

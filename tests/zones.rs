@@ -1,0 +1,120 @@
+//! Days in every zone, around every transition, against two other sources of zone rules.
+
+#![cfg(not(target_arch = "wasm32"))]
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Days, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone};
+use chrono_tz::Tz;
+use daily_quota::{Code, Instant, Schedule, Zone, zone_names};
+
+/// Zones whose rules differ between chrono-tz's tzdb 2025b and the built-in release.
+const CHANGED_SINCE_2025B: &str = "";
+
+const DAY: i64 = 86_400;
+/// 2099-01-01. chrono-tz knows no later transitions.
+const LAST_SECOND: i64 = 4_070_908_800;
+
+fn instant(second: i64) -> Instant {
+    Instant::from_millis(second as f64 * 1000.0).unwrap()
+}
+
+fn utc(second: i64) -> NaiveDateTime {
+    DateTime::from_timestamp(second, 0).unwrap().naive_utc()
+}
+
+fn source_offset(name: &str) -> impl Fn(i64) -> i64 {
+    let rules = tzdb_data::find_tz(name.as_bytes()).unwrap();
+    |second| rules.find_local_time_type(second).unwrap().ut_offset().into()
+}
+
+fn chrono_tz_offset(zone: Tz) -> impl Fn(i64) -> i64 {
+    move |second| zone.offset_from_utc_datetime(&utc(second)).fix().local_minus_utc().into()
+}
+
+/// Each second at which the offset changes, from 1840 on.
+fn transitions(offset: impl Fn(i64) -> i64) -> Vec<i64> {
+    let step = 3 * DAY;
+    let starts = (-4_102_444_800..LAST_SECOND).step_by(step as usize);
+    let changes = starts.filter(|&start| offset(start) != offset(start + step)).map(|start| {
+        let (mut before, mut after) = (start, start + step);
+        while after - before > 1 {
+            let middle = before.midpoint(after);
+            *if offset(middle) == offset(start) { &mut before } else { &mut after } = middle;
+        }
+        after
+    });
+    changes.collect()
+}
+
+/// The first second at which chrono-tz has the clock read `wall` or later.
+fn first_reading(zone: Tz, wall: NaiveDateTime) -> i64 {
+    match zone.from_local_datetime(&wall).earliest() {
+        Some(reading) => reading.timestamp(),
+        None => chrono_tz::GapInfo::new(&wall, &zone).unwrap().end.unwrap().timestamp(),
+    }
+}
+
+fn assert_days_match(name: &str, zone: Tz, transition: i64) {
+    let wall = utc(transition + chrono_tz_offset(zone)(transition - 1));
+    // Just outside, on the edges of, and inside a gap or a repeat.
+    for minutes in [-61, -60, -30, 0, 30, 60] {
+        let reset = (wall + TimeDelta::minutes(minutes)).format("%H:%M").to_string();
+        let time: NaiveTime = reset.parse().unwrap();
+        let dates = (wall.date() - Days::new(4)).iter_days().take(9);
+        let resets: BTreeSet<_> =
+            dates.map(|date| first_reading(zone, date.and_time(time))).collect();
+
+        let near = resets.range(transition - DAY..=transition + DAY).copied();
+        for now in near.chain([transition]).flat_map(|second| [second - 1, second]) {
+            let (reset, zone) = (reset.as_str().into(), name.into());
+            let schedule = Schedule::check(&reset, &zone, Code::BadLeaf, String::new).unwrap();
+            let day = schedule.day_holding(instant(now)).unwrap();
+            let expected = [resets.range(..=now).next_back(), resets.range(now + 1..).next()];
+            let expected = expected.map(|second| instant(*second.unwrap()));
+            assert_eq!([day.start, day.resets_at], expected, "{name}, {reset}, {}", utc(now));
+        }
+    }
+}
+
+#[test]
+fn the_packed_rules_are_those_of_their_source() {
+    assert_eq!(zone_names().count(), tzdb_data::TZ_NAMES.len());
+    for name in zone_names() {
+        let (zone, offset) = (Zone::parse(&name.to_uppercase()).unwrap(), source_offset(name));
+        let far = [-62_000_000_000, 253_000_000_000, 253_015_000_000];
+        for second in transitions(&offset).into_iter().flat_map(|at| [at - 1, at]).chain(far) {
+            assert_eq!(zone.wall_clock(instant(second)), Some(utc(second + offset(second))));
+        }
+    }
+}
+
+#[test]
+fn days_around_every_transition_match_chrono_tz_wherever_the_rules_do() {
+    assert_eq!(chrono_tz::IANA_TZDB_VERSION, "2025b");
+    let (mut changed, mut compared) = (Vec::new(), 0);
+    for zone in chrono_tz::TZ_VARIANTS {
+        let name = zone.name();
+        let (ours, theirs) = (source_offset(name), chrono_tz_offset(zone));
+        let mut all: BTreeSet<_> = transitions(&ours).into_iter().collect();
+        all.extend(transitions(&theirs));
+        let differs = |&at: &i64| ours(at - 1) != theirs(at - 1) || ours(at) != theirs(at);
+        let (different, same): (Vec<_>, Vec<_>) = all.into_iter().partition(differs);
+        if different.iter().any(|&second| second >= 0) {
+            eprintln!("{name} {} {}", utc(different[0]), utc(*different.last().unwrap()));
+            changed.push(name);
+        }
+        for transition in same {
+            if different.iter().all(|other| (other - transition).abs() > 6 * DAY) {
+                assert_days_match(name, zone, transition);
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 50_000, "only {compared} transitions");
+    assert_eq!(
+        changed.join(" "),
+        CHANGED_SINCE_2025B.split_whitespace().collect::<Vec<_>>().join(" ")
+    );
+}
