@@ -9,8 +9,13 @@ use chrono::{DateTime, Days, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZo
 use chrono_tz::Tz;
 use daily_quota::{Code, Instant, Schedule, Zone, zone_names};
 
-/// Zones whose rules differ between chrono-tz's tzdb 2025b and the built-in release.
-const CHANGED_SINCE_2025B: &str = "";
+/// Zones whose rules from 1970 on differ between chrono-tz's tzdb 2025b and the built-in release.
+/// Many more differ before 1970, where only the built-in rules have tzdb's `backzone` history.
+const CHANGED_SINCE_2025B: &str = "
+    Africa/Casablanca Africa/El_Aaiun America/Bogota America/Edmonton America/Ensenada
+    America/Havana America/Inuvik America/Rainy_River America/Santa_Isabel America/Tijuana
+    America/Vancouver America/Winnipeg America/Yellowknife Asia/Tehran Canada/Central
+    Canada/Mountain Canada/Pacific Cuba Europe/Chisinau Europe/Tiraspol Iran Mexico/BajaNorte";
 
 const DAY: i64 = 86_400;
 /// 2099-01-01. chrono-tz knows no later transitions.
@@ -102,7 +107,6 @@ fn days_around_every_transition_match_chrono_tz_wherever_the_rules_do() {
         let differs = |&at: &i64| ours(at - 1) != theirs(at - 1) || ours(at) != theirs(at);
         let (different, same): (Vec<_>, Vec<_>) = all.into_iter().partition(differs);
         if different.iter().any(|&second| second >= 0) {
-            eprintln!("{name} {} {}", utc(different[0]), utc(*different.last().unwrap()));
             changed.push(name);
         }
         for transition in same {
