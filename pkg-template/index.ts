@@ -1,8 +1,8 @@
-import { engine } from "./core/shared.js";
+import { engine, ledgers } from "./core/shared.js";
 import { createPlugin } from "./plugin/plugin.js";
 import type * as types from "./types.js";
 
-const plugin: types.Plugin = createPlugin(engine);
+const plugin: types.Plugin = createPlugin(engine, ledgers);
 
 export const { name, kind, interfaceVersion } = plugin;
 
@@ -23,6 +23,9 @@ export const history: (input: types.HistoryInput) => types.History[] = plugin.hi
 
 /** Every IANA name and link that a quota may use. */
 export const timeZones: () => string[] = plugin.timeZones;
+
+/** What a zone's clock reads, as `YYYY-MM-DD HH:MM`, by the rules that quotas reset by. */
+export const wallClock: (at: types.Moment, timeZone: string) => string = plugin.wallClock;
 
 /** Records that are checked once, for a host that asks many questions. */
 export const Ledger: new () => Ledger = plugin.Ledger;

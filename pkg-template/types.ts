@@ -182,5 +182,7 @@ export interface Plugin {
   readonly history: (input: HistoryInput) => History[];
   /** Every IANA name and link that a quota may use. */
   readonly timeZones: () => string[];
+  /** What a zone's clock reads, as `YYYY-MM-DD HH:MM`, by the rules that quotas reset by. */
+  readonly wallClock: (at: Moment, timeZone: string) => string;
   readonly Ledger: new () => Ledger;
 }

@@ -8,7 +8,7 @@ use crate::error::{Code, Error};
 use crate::given::Given;
 use crate::instant::Instant;
 use crate::timestamp::minutes;
-use crate::zone::{A_ZONE, Zone};
+use crate::zone::Zone;
 
 /// From one reset up to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,17 +37,12 @@ impl Schedule {
         code: Code,
         path: impl Fn() -> String,
     ) -> Result<Self, Error> {
-        let bad = |field, found, expected| {
-            Error::unexpected(code, &format!("{}.{field}", path()), found, expected)
-        };
-        let zone_name = zone.text().unwrap_or_default();
+        let expected = "HH:MM from \"00:00\" to \"23:59\"";
+        let bad_reset = || Error::unexpected(code, &(path() + ".reset"), reset, expected);
         Ok(Self {
-            reset: reset
-                .text()
-                .and_then(time_of_day)
-                .ok_or_else(|| bad("reset", reset, "HH:MM from \"00:00\" to \"23:59\""))?,
-            zone: Zone::parse(zone_name).ok_or_else(|| bad("timeZone", zone, A_ZONE))?,
-            zone_name: zone_name.to_owned(),
+            reset: reset.text().and_then(time_of_day).ok_or_else(bad_reset)?,
+            zone: Zone::check(zone, code, || path() + ".timeZone")?,
+            zone_name: zone.text().unwrap_or_default().to_owned(),
             last_day: Cell::new(None),
         })
     }
@@ -81,8 +76,10 @@ impl Schedule {
         self.zone
     }
 
-    pub(crate) fn zone_name(&self) -> &str {
-        &self.zone_name
+    /// The zone as a sentence names it.
+    pub(crate) fn zone_label(&self) -> String {
+        let utc = if self.zone_name.starts_with(['+', '-']) { "UTC" } else { "" };
+        format!("{utc}{}", self.zone_name)
     }
 
     fn find_day(&self, now: Instant) -> Option<Day> {

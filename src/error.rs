@@ -21,6 +21,14 @@ pub enum Code {
     BadLineages,
     /// The length of a history.
     BadDays,
+    /// A file that is not JSON in UTF-8.
+    BadFile,
+    /// A policy of ceilings.
+    BadPolicy,
+    /// A write that tries to set `since` itself.
+    SinceRefused,
+    /// A write that removes or resets a quota which is not there.
+    NoSuchQuota,
     /// An input past one of the [`limits`](crate::limits).
     TooLarge,
 }
@@ -36,6 +44,10 @@ impl Code {
             Self::BadRecord => "bad-record",
             Self::BadLineages => "bad-lineages",
             Self::BadDays => "bad-days",
+            Self::BadFile => "bad-file",
+            Self::BadPolicy => "bad-policy",
+            Self::SinceRefused => "since-refused",
+            Self::NoSuchQuota => "no-such-quota",
             Self::TooLarge => "too-large",
         }
     }

@@ -19,6 +19,8 @@ pub const HISTORY_CELLS: usize = 1_000_000;
 pub const LEDGER_OWNERS: usize = 1_000_000;
 /// Bytes of account, launch and turn names in one ledger.
 pub const LEDGER_TEXT: usize = 256 << 20;
+/// Bytes in one line of a transcript, or in one record of a file.
+pub const LINE_LENGTH: usize = 128 << 20;
 
 /// Refuses too long an array of records.
 pub fn check_records(length: usize) -> Result<(), Error> {
@@ -33,6 +35,13 @@ pub fn check_quotas(length: usize) -> Result<(), Error> {
 /// Refuses too many lineages, or too many key ids in them.
 pub fn check_lineages(length: usize) -> Result<(), Error> {
     check("lineages", length, LINEAGE_KEYS, "lineages or key ids")
+}
+
+pub(crate) fn check_line(file: &str, line: usize, length: usize) -> Result<(), Error> {
+    if length <= LINE_LENGTH {
+        return Ok(());
+    }
+    Err(exceeded(&format!("{file}:{line}"), LINE_LENGTH, "bytes in a line"))
 }
 
 pub(crate) fn check(path: &str, size: usize, limit: usize, unit: &str) -> Result<(), Error> {

@@ -1,7 +1,5 @@
 //! The sentences about token quotas.
 
-use chrono::Timelike;
-
 use crate::answer::Entry;
 use crate::quota::Quota;
 use crate::text::{Grouped, Quoted};
@@ -24,13 +22,11 @@ pub(crate) fn advisory(quota: &Quota, entry: &Entry) -> String {
     let floor = if entry.count.unknown_turns > 0 { "at least " } else { "" };
     let (used, limit) = (Grouped(entry.count.tokens), Grouped(quota.limit.into()));
     // The clock's real reading, which is later than `reset` when that time is skipped.
-    let wall = quota.schedule.zone().wall_clock(entry.day.resets_at).unwrap_or_default();
-    let (hour, minute, date) = (wall.hour(), wall.minute(), wall.date());
-    let zone = quota.schedule.zone_name();
-    let utc = if zone.starts_with(['+', '-']) { "UTC" } else { "" };
+    let (date, time) = quota.schedule.zone().reading(entry.day.resets_at);
+    let zone = quota.schedule.zone_label();
     format!(
         "{name} has used {floor}{used} of today's {limit} tokens. \
-         It resets at {hour:02}:{minute:02} {utc}{zone} on {date}."
+         It resets at {time} {zone} on {date}."
     )
 }
 

@@ -1,6 +1,6 @@
 // The wasm travels inside the JavaScript, so that no bundler or browser has a file to find.
 
-import { base64 } from "../generated/module.js";
+import { base64 } from "../generated/base64.js";
 
 const binary = atob(base64);
 

@@ -8,6 +8,17 @@ export type ErrorCode =
   | "bad-record"
   | "bad-lineages"
   | "bad-days"
+  | "bad-file"
+  | "bad-policy"
+  | "bad-setup"
+  | "bad-store"
+  | "bad-plugin"
+  | "since-refused"
+  | "proxy-key-refused"
+  | "no-such-quota"
+  | "stale-revision"
+  | "unknown-account"
+  | "timeout"
   | "too-large"
   | "internal-error";
 

@@ -15,6 +15,8 @@ export interface Written {
 /** Each scope's level under `launch.limits.tokens`. */
 export const LEVELS = { account: "daily", key: "keys" } as const;
 
+export const SCOPES: readonly Scope[] = ["account", "key"];
+
 const NOTHING: Fields = Object.freeze({});
 
 export function level(value: unknown, path: string): Fields {

@@ -5,15 +5,13 @@ import type { LaunchInput, Plugin, Refusal } from "../types.js";
 import { toEntries, toHistories, toRefusal } from "./answers.js";
 import { withDesk } from "./desk.js";
 import type { Written } from "./document.js";
-import { createLedgers } from "./ledger.js";
+import type { Ledgers } from "./ledger.js";
 import { takeSnapshot } from "./snapshot.js";
 
 /** Puts a question. Returns the subject's account, or undefined if there is no subject. */
 type Ask = (inquiry: Inquiry, input: Fields) => string | null | undefined;
 
-export function createPlugin(engine: Engine): Plugin {
-  const { Ledger, bookOf } = createLedgers(engine);
-
+export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugin {
   function inquire<T>(
     input: unknown,
     ask: Ask,
@@ -49,6 +47,11 @@ export function createPlugin(engine: Engine): Plugin {
     history: (input) =>
       inquire(input, askHistory, (inquiry, quotas) => toHistories(inquiry.days(), quotas)),
     timeZones: () => engine.run((core) => core.zoneNames()).split(" "),
+    wallClock: (at, timeZone) => {
+      const instant = reading("bad-time", "at", () => given(at));
+      const zone = reading("bad-leaf", "timeZone", () => given(timeZone));
+      return engine.run((core) => core.wallClock(instant, zone));
+    },
     Ledger,
   };
 }

@@ -1,6 +1,6 @@
 // pkg-template to pkg: each entry that package.json exports, in three builds, with types.
 
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
 import { rolldown } from "rolldown";
 import { run } from "./shell.js";
@@ -9,7 +9,7 @@ const wasmFromFile = { "./bytes.js": resolve("pkg-template/core/bytes.node.ts") 
 
 const BUILDS = [
   { dir: "pkg/esm", format: "esm", alias: {} },
-  { dir: "pkg/node", format: "esm", alias: wasmFromFile },
+  { dir: "pkg/node", format: "esm", alias: wasmFromFile, more: ["./pkg-template/cli.ts"] },
   { dir: "pkg/cjs", format: "cjs", alias: wasmFromFile },
 ];
 
@@ -22,9 +22,9 @@ export async function bundle() {
   cpSync("pkg/types", "pkg/cjs", { recursive: true });
   writeFileSync("pkg/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
 
-  for (const { dir, format, alias } of BUILDS) {
+  for (const { dir, format, alias, more = [] } of BUILDS) {
     const build = await rolldown({
-      input,
+      input: [...input, ...more],
       platform: format === "cjs" ? "node" : "neutral",
       resolve: { alias },
       external: (id) => !id.startsWith(".") && !isAbsolute(id),
@@ -33,4 +33,5 @@ export async function bundle() {
     });
     await build.write({ dir, format, comments: false, chunkFileNames: "[name].chunk.js" });
   }
+  chmodSync(manifest.bin["daily-quota"], 0o755);
 }

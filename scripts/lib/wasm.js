@@ -32,11 +32,15 @@ export async function buildModule() {
   optimize(`${bound}_bg.wasm`, "pkg/module.wasm");
 
   mkdirSync(GENERATED, { recursive: true });
-  const base64 = readFileSync("pkg/module.wasm", "base64");
-  writeFileSync(`${GENERATED}/module.js`, `export const base64 = "${base64}";\n`);
-  writeFileSync(`${GENERATED}/module.d.ts`, "export const base64: string;\n");
+  writeConstant("base64", readFileSync("pkg/module.wasm", "base64"));
+  writeConstant("version", JSON.parse(readFileSync("package.json", "utf8")).version);
   copyFileSync(`${bound}.d.ts`, `${GENERATED}/exports.d.ts`);
   await writeBindingsFactory(`${bound}_bg.js`);
+}
+
+function writeConstant(name, text) {
+  writeFileSync(`${GENERATED}/${name}.js`, `export const ${name} = "${text}";\n`);
+  writeFileSync(`${GENERATED}/${name}.d.ts`, `export const ${name}: string;\n`);
 }
 
 /** wasm-bindgen's glue holds one instance in module state. Inside a function it can hold many. */

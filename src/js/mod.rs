@@ -4,18 +4,22 @@
 //! frame. Errors are returned, and the generated glue throws them once wasm has been left.
 
 mod answers;
+mod files;
 mod inquiry;
 mod ledger;
+mod write;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+pub use self::files::{RecordReader, TranscriptReader};
 pub use self::inquiry::Inquiry;
 pub use self::ledger::{Book, Staging};
+pub use self::write::plan_write;
 use crate::columns::Fault;
-use crate::{Error, limits};
+use crate::{Code, Error, Instant, Zone, limits};
 
 #[wasm_bindgen]
 extern "C" {
@@ -49,6 +53,14 @@ pub fn tzdb_version() -> String {
 #[wasm_bindgen(js_name = zoneNames)]
 pub fn zone_names() -> String {
     crate::zone_names().collect::<Vec<_>>().join(" ")
+}
+
+/// What a zone's clock reads, as `YYYY-MM-DD HH:MM`.
+#[wasm_bindgen(js_name = wallClock)]
+pub fn wall_clock(at: JsValue, zone: JsValue) -> Result<String, JsValue> {
+    let at = Instant::check_clock(&from_js(at)?, "at")?;
+    let (date, time) = Zone::check(&from_js(zone)?, Code::BadLeaf, || "timeZone".into())?.reading(at);
+    Ok(format!("{date} {time}"))
 }
 
 /// The lists whose length JavaScript has checked before it copies them.

@@ -27,6 +27,11 @@ impl Batch {
         self.accounts.push(name);
     }
 
+    /// Replaces each account's name.
+    pub fn rename_accounts(&mut self, rename: impl Fn(&str) -> String) {
+        self.accounts.iter_mut().for_each(|name| *name = rename(name));
+    }
+
     /// Adds a record, whose account is one of the numbers named so far.
     pub fn push(&mut self, record: Record<usize, Rc<str>>) {
         self.len += 1;

@@ -3,14 +3,16 @@
 mod database;
 mod packed;
 
-use chrono::{DateTime, Datelike, NaiveDateTime, Timelike};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Timelike};
 use tz::TimeZone;
 
 pub use self::database::{TZDB_VERSION, zone_names};
+use crate::error::{Code, Error};
+use crate::given::Given;
 use crate::instant::Instant;
 use crate::timestamp::minutes;
 
-pub(crate) const A_ZONE: &str =
+const A_ZONE: &str =
     "an IANA name such as \"America/Chicago\", or an offset such as \"+05:30\"";
 
 /// The rules of one wall clock.
@@ -37,6 +39,17 @@ impl Zone {
             _ => None,
         }?;
         Some(Self(Rules::Fixed { seconds_east: sign * minutes * 60 }))
+    }
+
+    pub(crate) fn check(given: &Given, code: Code, path: impl Fn() -> String) -> Result<Self, Error> {
+        let bad = || Error::unexpected(code, &path(), given, A_ZONE);
+        given.text().and_then(Self::parse).ok_or_else(bad)
+    }
+
+    /// The date, and the time as `HH:MM`, for a person.
+    pub(crate) fn reading(self, instant: Instant) -> (NaiveDate, String) {
+        let wall = self.wall_clock(instant).unwrap_or_default();
+        (wall.date(), format!("{:02}:{:02}", wall.hour(), wall.minute()))
     }
 
     /// What the clock reads at `instant`. `None` only far outside the supported years.

@@ -1,0 +1,65 @@
+import { createLimits } from "../host/limits.js";
+import { enabledPlugins } from "../host/situation.js";
+import type { LimitCheck } from "../host/types.js";
+import * as plugin from "../index.js";
+import type { Entry } from "../types.js";
+import { Inputs, type Options } from "./inputs.js";
+import { print, printJson } from "./terminal.js";
+
+interface CheckOptions extends Options {
+  key?: string;
+  harness: string;
+  hook?: true;
+}
+
+/** A read may take as long as it needs. */
+const NO_TIME_LIMIT = 2 ** 31 - 1;
+
+/** Returns if the launch is allowed, and otherwise throws the sentence that refuses it. */
+export async function check(options: CheckOptions): Promise<void> {
+  const { hook, harness, key, records, claudeCode } = options;
+  const hookSource = hook && records === undefined && { claudeCode: claudeCode ?? (true as const) };
+  const inputs = new Inputs({ ...options, ...hookSource });
+
+  let covering: Entry[] = [];
+  const { until } = inputs;
+  const withUntil: LimitCheck = {
+    ...plugin,
+    mayLaunch: (input) => inputs.located(() => plugin.mayLaunch({ ...input, until })),
+    report: (input) => {
+      covering = plugin.report({ ...input, until });
+      return covering;
+    },
+  };
+  const answer = await createLimits({
+    plugins: { [plugin.name]: withUntil },
+    settings: () => inputs.organization.value,
+    records: () => inputs.records(1),
+    lineages: () => inputs.lineages(),
+    now: () => inputs.now,
+    timeoutMs: NO_TIME_LIMIT,
+  }).mayLaunch({ harness, account: options.account, modelKeyId: key });
+
+  if (options.json) printJson(answer);
+  if (!answer.allowed) throw new Error(answer.message);
+
+  const isEnabled = enabledPlugins(inputs.organization.value).includes(plugin.name);
+  const account = answer.account === null ? [] : [`account "${answer.account}"`];
+  const subject = [...account, ...(key ? [`model key ${key}`] : [])].join(" or ") || "this launch";
+  if (hook) {
+    // A misspelt account would otherwise leave Claude Code unlimited, with nothing to show it.
+    if (isEnabled && covering.length === 0) {
+      throw new Error(`No daily quota covers ${subject} in ${options.org}. Set one, or disable.`);
+    }
+  } else if (!options.json) {
+    if (!isEnabled) print(`Allowed: daily-quota is not enabled in ${options.org}.`);
+    else if (covering.length === 0) print(`Allowed: no quota covers ${subject}.`);
+    else print(`Allowed. ${answer.advisory ?? remaining(covering)}`);
+  }
+}
+
+function remaining(entries: Entry[]): string {
+  const least = Math.min(...entries.map((entry) => entry.remaining));
+  const most = entries.some(({ unknownTurns }) => unknownTurns > 0) ? "At most " : "";
+  return `${most}${least.toLocaleString("en-US")} tokens remain today.`;
+}

@@ -1,0 +1,129 @@
+// The commands that change the organization file.
+
+import { launchSettings } from "../host/launch-settings.js";
+import { enabledPlugins } from "../host/situation.js";
+import type { Change, Write } from "../host/types.js";
+import { name as PLUGIN } from "../index.js";
+import { LEVELS } from "../plugin/document.js";
+import type { Leaf, Scope, Settings } from "../types.js";
+import type { Inputs } from "./inputs.js";
+import { type EditOptions, editOrganization } from "./organization-file.js";
+import { print } from "./terminal.js";
+
+interface QuotaOptions extends EditOptions {
+  key?: string;
+}
+
+/** The quota that a command is about, with its leaf if it has one. */
+interface Target {
+  scope: Scope;
+  id: string;
+  leaf: Leaf | undefined;
+}
+
+export function set(options: QuotaOptions & Change): Promise<void> {
+  const { account, limit, reset, timeZone } = options;
+  const launch = account === undefined ? {} : { account: { name: account } };
+  const first = { plugins: { "limit-check": [PLUGIN] }, launch };
+  const write = ({ scope, id, leaf }: Target) => {
+    const change = leaf
+      ? { limit, reset, timeZone }
+      : { limit, reset: reset ?? "00:00", timeZone: timeZone ?? localZone() };
+    return changing(scope, [[id, change]]);
+  };
+  return editQuota(options, write, (target, after) => `Set ${describe(after, target)}.`, first);
+}
+
+export function remove(options: QuotaOptions): Promise<void> {
+  return editQuota(
+    options,
+    ({ scope, id }) => changing(scope, [[id, null]]),
+    ({ scope, id }) => `Removed the quota on ${scope} ${id}.`,
+  );
+}
+
+export function reset(options: QuotaOptions): Promise<void> {
+  return editQuota(
+    options,
+    ({ scope, id }) => ({ resets: [{ scope, id }] }),
+    (target, after) => `Reset ${describe(after, target)}.`,
+  );
+}
+
+export function move(options: QuotaOptions & { to: string }): Promise<void> {
+  const { to } = options;
+  const write = ({ scope, id, leaf }: Target, before: Settings) => {
+    if (leaf && findLeaf(before, scope, to)) {
+      throw new Error(`There is already a quota on ${scope} ${to}. Remove it first.`);
+    }
+    const { limit, reset, timeZone } = leaf ?? {};
+    return changing(scope, [
+      [to, { limit, reset, timeZone }],
+      [id, null],
+    ]);
+  };
+  return editQuota(options, write, ({ scope }, after) => {
+    return `Moved to ${describe(after, { scope, id: to })}.`;
+  });
+}
+
+export const enable = (options: EditOptions) => setEnabled(options, true);
+
+export const disable = (options: EditOptions) => setEnabled(options, false);
+
+async function setEnabled(options: EditOptions, isEnabled: boolean): Promise<void> {
+  const revision = await editOrganization(options, async (inputs) => {
+    const settings = inputs.organization.value;
+    const names = inputs.located(() => enabledPlugins(settings));
+    if (names.includes(PLUGIN) === isEnabled) return settings;
+    const checks = isEnabled ? [...names, PLUGIN] : names.filter((name) => name !== PLUGIN);
+    return { ...settings, plugins: { ...settings.plugins, "limit-check": checks } };
+  });
+  print(`The quotas are ${isEnabled ? "enforced" : "kept, and not enforced"}.`);
+  print(`Revision ${revision}`);
+}
+
+async function editQuota(
+  options: QuotaOptions,
+  write: (target: Target, before: Settings) => Pick<Write, "changes" | "resets">,
+  outcome: (target: Target, after: Settings) => string,
+  first?: Settings,
+): Promise<void> {
+  const sentences: string[] = [];
+  const edit = async (inputs: Inputs) => {
+    const settings = inputs.organization.value;
+    const scope = options.key === undefined ? "account" : "key";
+    const id = options.key ?? inputs.account();
+    const target = { scope, id, leaf: findLeaf(settings, scope, id) } as const;
+    const keyLineages = () => inputs.lineages();
+    const { now } = inputs;
+    const after = await launchSettings({ settings, now, keyLineages, ...write(target, settings) });
+    sentences.push(outcome(target, after));
+    if (!inputs.located(() => enabledPlugins(after)).includes(PLUGIN)) {
+      sentences.push("The quotas are not enforced. Run `daily-quota enable` to enforce them.");
+    }
+    return after;
+  };
+  const revision = await editOrganization(options, edit, first);
+  for (const sentence of [...sentences, `Revision ${revision}`]) print(sentence);
+}
+
+function changing(scope: Scope, changes: [string, Change | null][]): Pick<Write, "changes"> {
+  return { changes: { [LEVELS[scope]]: Object.fromEntries(changes) } };
+}
+
+function findLeaf(settings: Settings, scope: Scope, id: string): Leaf | undefined {
+  const fold = (name: string) => (scope === "key" ? name.toLowerCase() : name);
+  const leaves = Object.entries(settings.launch?.limits?.tokens?.[LEVELS[scope]] ?? {});
+  return leaves.find(([stored]) => fold(stored) === fold(id))?.[1];
+}
+
+function describe(settings: Settings, { scope, id }: Pick<Target, "scope" | "id">): string {
+  const { limit, reset, timeZone, since } = findLeaf(settings, scope, id) as Leaf;
+  const tokens = `${limit.toLocaleString("en-US")} tokens a day`;
+  return `${scope} ${id}: ${tokens} from ${reset} ${timeZone}, counted since ${since}`;
+}
+
+function localZone(): string {
+  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

@@ -1,0 +1,160 @@
+// The files that a command names, each read once and only when it is needed.
+
+import { createReadStream, readFileSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { readClaudeCode } from "../claude-code.js";
+import { QuotaError } from "../core/error.js";
+import { unexpected } from "../core/given.js";
+import { type JsonFile, readJsonFile } from "../files/json-file.js";
+import { readRecords } from "../files/records.js";
+import * as plugin from "../index.js";
+import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
+import { withProgress } from "./terminal.js";
+
+export interface Options {
+  org: string;
+  lineages?: string;
+  now?: string;
+  account?: string;
+  records?: string;
+  claudeCode?: string | true;
+  json?: true;
+}
+
+export type Organization = JsonFile<Settings> & { bytes: Uint8Array };
+
+/** Node's own message does not always name the file. */
+export function fileError(path: string, thrown: unknown): unknown {
+  const { errno, path: named = path } = thrown as NodeJS.ErrnoException;
+  const cause = getSystemErrorMap().get(errno ?? 0)?.[1];
+  if (!cause) return thrown;
+  return new QuotaError("bad-file", named, `cannot be used: ${cause}`, { cause: thrown });
+}
+
+function readJson<T>(path: string): JsonFile<T> & { bytes: Uint8Array } {
+  try {
+    const bytes = readFileSync(path);
+    return { ...readJsonFile<T>(path, bytes), bytes };
+  } catch (thrown) {
+    throw fileError(path, thrown);
+  }
+}
+
+export class Inputs {
+  readonly now: Moment;
+  /** With `--now`, later records are left out. */
+  readonly until: Moment | undefined;
+  readonly #options: Options;
+  #organization: Organization | undefined;
+  #lineages: JsonFile<Lineages> | undefined;
+
+  constructor(options: Options, organization?: Organization) {
+    this.#options = options;
+    this.#organization = organization;
+    this.until = options.now;
+    this.now = options.now ?? Date.now();
+  }
+
+  get organization(): Organization {
+    this.#organization ??= readJson(this.#options.org);
+    return this.#organization;
+  }
+
+  lineages(): Lineages {
+    const path = this.#options.lineages;
+    if (path === undefined) {
+      throw new QuotaError("bad-lineages", "--lineages", "is missing, and key quotas need it");
+    }
+    this.#lineages ??= readJson(path);
+    return this.#lineages.value;
+  }
+
+  /** What a question takes, but for the records. */
+  question(): Omit<Input, "records"> {
+    const settings = this.organization.value;
+    const hasKeyQuota = Object.keys(settings?.launch?.limits?.tokens?.keys ?? {}).length > 0;
+    const lineages = hasKeyQuota ? this.lineages() : undefined;
+    return { settings, lineages, now: this.now, until: this.until };
+  }
+
+  /** The records of every source, whole for at least the last `days` days. */
+  async records(days: number): Promise<Input["records"]> {
+    const { records, claudeCode } = this.#options;
+    if (records === undefined && claudeCode === undefined) {
+      const problem = "is missing, expected --records FILE or --claude-code";
+      throw new QuotaError("bad-records", "a source of records", problem);
+    }
+    // Asking first finds a bad quota before a long read, and not after it.
+    const histories = this.located(() => plugin.history({ ...this.question(), records: [], days }));
+    const starts = histories.map(({ days }) => Date.parse(days[0]?.dayStart as string));
+    const changedSince = starts.reduce((a, b) => Math.min(a, b), Date.now());
+
+    const ledger = records === undefined ? undefined : await readRecordFile(records);
+    if (claudeCode === undefined) return ledger as Ledger;
+    const transcribed = await this.#readClaudeCode(claudeCode, changedSince);
+    ledger?.append(transcribed);
+    return ledger ?? transcribed;
+  }
+
+  /** Runs `work`, and names the file and line of whatever it finds wrong in the JSON files. */
+  located<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (thrown) {
+      throw this.locate(thrown);
+    }
+  }
+
+  locate(thrown: unknown): unknown {
+    if (!(thrown instanceof QuotaError)) return thrown;
+    const { code, path, problem } = thrown;
+    const isIn = (start: RegExp) => start.test(path) && !/:\d+/.test(path.split("[")[0] ?? "");
+    const file = isIn(/^lineages($|\[)/)
+      ? this.#lineages
+      : isIn(/^(settings$|launch$|launch\.|plugins)/) && this.#organization;
+    if (!file || code === "bad-file") return thrown;
+    return new QuotaError(code, `${file.name}:${file.lineOf(path)}: ${path}`, problem);
+  }
+
+  /** `--account`, or else the document's own. */
+  account(): string {
+    const name = this.#options.account ?? this.organization.value?.launch?.account?.name;
+    if (typeof name === "string") return name;
+    const expected = `--account NAME, or launch.account.name in ${this.#options.org}`;
+    throw unexpected("unknown-account", "the account", name, expected);
+  }
+
+  async #readClaudeCode(folder: string | true, changedSince: number) {
+    const [account, directory] = [this.account(), folder === true ? undefined : folder];
+    try {
+      return await withProgress((onProgress) =>
+        readClaudeCode({ account, directory, changedSince, onProgress }),
+      );
+    } catch (thrown) {
+      throw fileError("a transcript", thrown);
+    }
+  }
+}
+
+async function readRecordFile(path: string): Promise<Ledger> {
+  const isPiped = path === "-";
+  const name = isPiped ? "stdin" : path;
+  async function* chunks(onProgress: (bytes: number) => void) {
+    let bytes = 0;
+    const stream = isPiped ? process.stdin : createReadStream(path, { highWaterMark: 1 << 20 });
+    for await (const chunk of stream) {
+      bytes += chunk.length;
+      onProgress(bytes);
+      yield chunk;
+    }
+    // This is what a failed command leaves in a pipe.
+    if (isPiped && bytes === 0) {
+      throw new QuotaError("bad-records", name, "is empty, expected records or []");
+    }
+  }
+  try {
+    return await withProgress((onProgress) => readRecords({ name, chunks: chunks(onProgress) }));
+  } catch (thrown) {
+    throw fileError(name, thrown);
+  }
+}

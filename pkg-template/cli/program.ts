@@ -1,0 +1,111 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { version } from "../generated/version.js";
+import { tzdbVersion } from "../index.js";
+import { check } from "./check.js";
+
+// The hook runs before every tool call, so it loads no table or lock code.
+const views = () => import("./views.js");
+const edits = () => import("./edits.js");
+
+const EXAMPLES = `
+Examples:
+  daily-quota set --account personal --limit 40M --reset 05:00 --time-zone America/Chicago
+  daily-quota report --claude-code
+  daily-quota history --records usage.jsonl --days 30
+  daily-quota check --records usage.jsonl --account personal && claude
+  daily-quota move --key 0a1b2c3d4e5f --to 5f4e3d2c1b0a --lineages lineages.json`;
+
+const HOOK_EXAMPLE = `
+Exits 0 when allowed. Exits 2, with the reason on standard error, when refused or when anything fails.
+
+Examples:
+  daily-quota check --records usage.jsonl --account personal
+  daily-quota check --hook --claude-code --org ~/organization.json`;
+
+const ZEROS = { "": 0, k: 3, m: 6, b: 9 };
+
+/** `40M`, `1.5m`, `40,000,000` or `40000000`. Digits are shifted, so `4.1M` is exact. */
+function tokens(text: string): number {
+  const parts = /^(\d+|[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)+)(?:(?:\.(\d+))?([kmb]))?$/i.exec(text);
+  const [, whole, fraction = "", suffix = ""] = parts ?? [];
+  const zeros = ZEROS[suffix.toLowerCase() as keyof typeof ZEROS];
+  if (whole && fraction.length <= zeros) {
+    return Number(whole.replace(/[,_]/g, "") + fraction.padEnd(zeros, "0"));
+  }
+  throw new InvalidArgumentError("Expected whole tokens, such as 40M, 1.5B or 40,000,000.");
+}
+
+/** Whatever is not digits stays text, for the core to read or refuse. */
+const numberOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+
+export function createProgram(): Command {
+  const program = new Command("daily-quota")
+    .description("Exact daily token quotas for LLM agents.")
+    .version(`daily-quota ${version} (zone rules ${tzdbVersion})`)
+    .addHelpText("after", EXAMPLES)
+    .exitOverride();
+
+  const command = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option("--org <file>", "the organization file", "organization.json")
+      .option("--lineages <file>", "a JSON array with one array of key ids per agent")
+      .option("--now <instant>", "act as at this RFC 3339 time, without later records");
+
+  const question = (name: string, description: string) =>
+    command(name, description)
+      .option("--records <file>", "usage records as JSON or JSON Lines; - for standard input")
+      .option("--claude-code [dir]", "read Claude Code's transcripts as the records of --account")
+      .option("--account <name>", "the account (default: the file's launch.account.name)")
+      .option("--json", "print the answer as JSON");
+
+  const edit = (name: string, description: string) =>
+    command(name, description).option("--revision <hash>", "refuse if the file has since changed");
+
+  const editQuota = (name: string, description: string) =>
+    edit(name, description)
+      .option("--account <name>", "the account's quota (default: the file's launch.account.name)")
+      .addOption(new Option("--key <id>", "the model key's quota").conflicts("account"));
+
+  question("report", "show where each quota stands today")
+    .addHelpText("after", "\nExample:\n  daily-quota report --claude-code")
+    .action(async (options) => (await views()).report(options));
+
+  question("history", "show each quota's last days")
+    .option("--days <count>", "how many days", numberOrText, 7)
+    .addHelpText("after", "\nExample:\n  daily-quota history --records usage.jsonl --days 30")
+    .action(async (options) => (await views()).history(options));
+
+  question("check", "say whether a launch may start")
+    .option("--key <id>", "the launch's model key")
+    .option("--harness <name>", "pi for a launch that runs on no account", "claude-code")
+    .addOption(new Option("--hook", "answer as a Claude Code hook").conflicts("json"))
+    .addHelpText("after", HOOK_EXAMPLE)
+    .action(check);
+
+  editQuota("set", "add a quota or change it, keeping its count")
+    .option("--limit <tokens>", "tokens a day, such as 40M or 40,000,000", tokens)
+    .option("--reset <HH:MM>", "when the day starts (default for a new quota: 00:00)")
+    .option("--time-zone <zone>", "an IANA name (default for a new quota: this machine's)")
+    .addHelpText("after", "\nExample:\n  daily-quota set --account personal --limit 40M")
+    .action(async (options) => (await edits()).set(options));
+
+  editQuota("remove", "remove a quota").action(async (options) => (await edits()).remove(options));
+
+  editQuota("reset", "start a quota's count again from now").action(async (options) =>
+    (await edits()).reset(options),
+  );
+
+  editQuota("move", "move a quota; within one agent's keys it keeps its count")
+    .requiredOption("--to <id>", "the new key id or account")
+    .action(async (options) => (await edits()).move(options));
+
+  edit("enable", "enforce the quotas").action(async (options) => (await edits()).enable(options));
+
+  edit("disable", "stop enforcing the quotas, and keep them").action(async (options) =>
+    (await edits()).disable(options),
+  );
+
+  return program;
+}

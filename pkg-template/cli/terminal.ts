@@ -1,0 +1,37 @@
+/** Whatever could steer a terminal or reorder a line. */
+const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+
+const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Users' text, made safe to print on one line. */
+export const printable = (text: string): string => text.replace(UNSAFE, escaped);
+
+export const print = (sentence: string): void => console.log(printable(sentence));
+
+export const printError = (sentence: string): void => console.error(printable(sentence));
+
+export function printJson(value: unknown): void {
+  const lines = JSON.stringify(value, null, 2).split("\n");
+  console.log(lines.map(printable).join("\n"));
+}
+
+/** Runs a read, and shows how far it is on a terminal once it has taken a moment. */
+export async function withProgress<T>(
+  read: (onProgress: (bytesRead: number, bytesInAll?: number) => void) => Promise<T>,
+): Promise<T> {
+  if (!process.stderr.isTTY) return read(() => {});
+  const megabytes = (bytes: number) => Math.round(bytes / 1e6).toLocaleString("en-US");
+  const show = (text: string) => process.stderr.write(`\r\x1b[K${text}`);
+  let nextShown = performance.now() + 300;
+  let isShown = false;
+  try {
+    return await read((bytesRead, bytesInAll) => {
+      if (performance.now() < nextShown) return;
+      nextShown = performance.now() + 100;
+      isShown = true;
+      show(`Reading: ${megabytes(bytesRead)}${bytesInAll ? ` of ${megabytes(bytesInAll)}` : ""} MB`);
+    });
+  } finally {
+    if (isShown) show("");
+  }
+}

@@ -1,0 +1,99 @@
+// `report` and `history`.
+
+import Table from "cli-table3";
+import picocolors from "picocolors";
+import { enabledPlugins } from "../host/situation.js";
+import * as plugin from "../index.js";
+import type { Day, Entry } from "../types.js";
+import { Inputs, type Options } from "./inputs.js";
+import { revisionOf } from "./revision.js";
+import { print, printable, printJson } from "./terminal.js";
+
+const BAR_WIDTH = 20;
+const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
+const FLOOR = "A count marked ≥ is a floor: its unknown turns used tokens that are not in it.";
+
+const colors = picocolors.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
+
+const grouped = (count: number | string) => BigInt(count).toLocaleString("en-US");
+const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") + grouped(count);
+const nameOf = ({ scope, id }: Pick<Entry, "scope" | "id">) => `${scope} ${printable(id)}`;
+
+export async function report(options: Options): Promise<void> {
+  const inputs = new Inputs(options);
+  const entries = plugin.report({ records: await inputs.records(1), ...inputs.question() });
+  if (options.json) return printJson(entries);
+
+  const { value: settings, bytes } = inputs.organization;
+  const isEnabled = inputs.located(() => enabledPlugins(settings)).includes(plugin.name);
+  const rows = entries.map((entry) => [
+    nameOf(entry),
+    `${bar(entry.count, entry.limit)} ${stateOf(entry)}`,
+    counted(entry),
+    grouped(entry.limit),
+    grouped(entry.remaining),
+    grouped(entry.unknownTurns),
+    `${plugin.wallClock(entry.resetsAt, entry.timeZone)} ${entry.timeZone}`,
+  ]);
+  printTable(["Quota", "Today", "Count", "Limit", "Remaining", "Unknown turns", "Resets"], rows, 4);
+  printNotes(entries);
+  if (entries.some(({ orphan }) => orphan)) {
+    print("An orphaned quota limits no launch: its key is in no lineage. Move it or remove it.");
+  }
+  if (!isEnabled) print("The quotas are not enforced. Run `daily-quota enable` to enforce them.");
+  print(`Revision ${revisionOf(bytes)}`);
+}
+
+export async function history(options: Options & { days: number }): Promise<void> {
+  const inputs = new Inputs(options);
+  const input = { records: await inputs.records(options.days), ...inputs.question() };
+  const histories = plugin.history({ ...input, days: options.days });
+  if (options.json) return printJson(histories);
+
+  for (const [index, quota] of plugin.report({ ...input, records: [] }).entries()) {
+    const { limit, timeZone } = quota;
+    const rows = (histories[index]?.days ?? []).map((day) => [
+      plugin.wallClock(day.dayStart, timeZone),
+      bar(day.count, limit) + (Number(day.count) >= limit ? colors.red(" spent") : ""),
+      counted(day),
+      grouped(day.unknownTurns),
+    ]);
+    console.log(`${colors.bold(nameOf(quota))}: ${grouped(limit)} tokens a day, ${timeZone}`);
+    printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows, 2);
+  }
+  if (histories.length === 0) printTable([], [], 0);
+  printNotes(histories.flatMap(({ days }) => days));
+}
+
+function stateOf({ orphan, spent, advisory }: Entry): string {
+  if (orphan) return colors.dim("orphaned");
+  if (spent) return colors.red("spent");
+  return advisory ? colors.yellow("past 80%") : colors.green("fine");
+}
+
+/** Full only when the limit is reached, and empty only when nothing is used. */
+function bar(count: number | string, limit: number): string {
+  const share = Number(count) >= limit ? 1 : Number(count) / limit;
+  const filled = Math.max(Math.floor(share * BAR_WIDTH), Math.ceil(share));
+  return "█".repeat(filled) + colors.dim("░".repeat(BAR_WIDTH - filled));
+}
+
+/** `numbers` columns, from the third on, are aligned right. */
+function printTable(head: string[], rows: string[][], numbers: number): void {
+  if (rows.length === 0) {
+    print("No quota is set. Add one with `daily-quota set`.");
+    return;
+  }
+  const table = new Table({
+    head: head.map(colors.bold),
+    colAligns: head.map((_, column) => (column >= 2 && column < 2 + numbers ? "right" : "left")),
+    style: { head: [], border: [], compact: true },
+  });
+  for (const row of rows) table.push(row);
+  console.log(table.toString());
+}
+
+function printNotes(days: Day[]): void {
+  print(OWN_USE);
+  if (days.some(({ unknownTurns }) => unknownTurns > 0)) print(FLOOR);
+}

@@ -1,0 +1,26 @@
+import { QuotaError } from "./error.js";
+import { unexpected } from "./given.js";
+
+/** Timers treat a longer delay as 1 ms. */
+const LONGEST_DELAY = 2 ** 31 - 1;
+
+export function checkDelay(millis: unknown, path: string): number {
+  if (typeof millis === "number" && millis > 0 && millis <= LONGEST_DELAY) return millis;
+  throw unexpected("bad-setup", path, millis, `milliseconds from 1 to ${LONGEST_DELAY}`);
+}
+
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+/** `answer` itself if it is already here, or else a promise of it that gives up after `millis`. */
+export function within<T>(millis: number, what: string, answer: T | PromiseLike<T>): T | Promise<T> {
+  if (!isThenable(answer)) return answer;
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(new QuotaError("timeout", what, `gave no answer in ${millis} ms`));
+    const timer = setTimeout(giveUp, millis);
+    Promise.resolve(answer)
+      .finally(() => clearTimeout(timer))
+      .then(resolve, reject);
+  });
+}

@@ -1,0 +1,25 @@
+import { engine, ledgers } from "../core/shared.js";
+import type { Book } from "../generated/exports.js";
+import type { Ledger } from "../types.js";
+import { feed, type SourceFile } from "./source.js";
+
+/**
+ * Streams a JSON array or JSON Lines of records into a new ledger. Errors name the file and line.
+ * A file whose records name no account and no key is an error, since it would count as zero.
+ */
+export async function readRecords(file: SourceFile): Promise<Ledger> {
+  const name = String(file.name);
+  const ledger = new ledgers.Ledger();
+  const [core, reader] = engine.run((core) => [core, new core.RecordReader(name)] as const);
+  const book = () => ledgers.bookOf(ledger) as Book;
+  try {
+    await feed(file, (part) => engine.run(() => reader.feed(part, book())));
+    engine.run(() => reader.finish(book()));
+    return ledger;
+  } catch (error) {
+    ledger.dispose();
+    throw error;
+  } finally {
+    if (engine.isRunning(core)) reader.free();
+  }
+}

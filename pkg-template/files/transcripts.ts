@@ -1,0 +1,43 @@
+import { Engine } from "../core/engine.js";
+import { unexpected } from "../core/given.js";
+import { compiled } from "../core/shared.js";
+import type { UsageRecord } from "../types.js";
+import { feed, type SourceFile } from "./source.js";
+
+export interface TranscriptFile extends SourceFile {
+  /** Epoch milliseconds. A line that cannot be read is an unknown turn at this time. */
+  lastModified: number;
+}
+
+type Response = [id: string | null, at: number, amounts: [number, number, number, number]];
+
+/** The most of a name that a record may hold. */
+const NAME_LENGTH = 1024;
+
+/** Claude Code transcripts as the records of `account`: each response once, then unknown turns. */
+export async function readTranscripts(
+  files: Iterable<TranscriptFile> | AsyncIterable<TranscriptFile>,
+  { account }: { account: string },
+): Promise<UsageRecord[]> {
+  if (typeof account !== "string" || account === "") {
+    throw unexpected("unknown-account", "account", account, "the account that ran Claude Code");
+  }
+  // An instance of its own gives its memory back when the read is over.
+  const engine = new Engine(compiled);
+  const reader = engine.run((core) => new core.TranscriptReader());
+  const unknown: UsageRecord[] = [];
+  for await (const file of files) {
+    const launch = file.name.slice(-NAME_LENGTH);
+    engine.run(() => reader.open(launch));
+    await feed(file, (part) => engine.run(() => reader.feed(part)));
+    for (const turn of engine.run(() => reader.close())) {
+      const at = new Date(file.lastModified).toISOString();
+      unknown.push({ known: false, at, account, launch, turn });
+    }
+  }
+  const responses: Response[] = engine.run(() => reader.responses());
+  const known = responses.map(([turn, at, [input, output, cacheWrite, cacheRead]]) => {
+    return { turn, at: new Date(at).toISOString(), account, input, output, cacheWrite, cacheRead };
+  });
+  return [...known, ...unknown];
+}

@@ -1,0 +1,4 @@
+export { launchSettings } from "./host/launch-settings.js";
+export { createLimits } from "./host/limits.js";
+export type * from "./host/types.js";
+export { pollSettledAfterTick } from "./host/watcher.js";
