@@ -3,7 +3,7 @@
 import { cpus } from "node:os";
 import { run } from "../scripts/lib/shell.js";
 
-const SUITES = ["plugin", "footprint"];
+const SUITES = ["plugin", "host", "cli", "ceilings", "guard", "footprint"];
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
 for (const suite of process.argv.length > 2 ? process.argv.slice(2) : SUITES) {

@@ -1,4 +1,4 @@
-import { engine, ledgers } from "./core/shared.js";
+import { engine, ledgers } from "./plugin/shared.js";
 import { createPlugin } from "./plugin/plugin.js";
 import type * as types from "./types.js";
 

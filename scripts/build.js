@@ -7,10 +7,10 @@ installPackages();
 installWasmTools();
 
 // These import packages that may only just have been installed.
-const { buildModule } = await import("./lib/wasm.js");
+const { buildModules } = await import("./lib/wasm.js");
 const { bundle } = await import("./lib/bundle.js");
 
 rmSync("pkg", { recursive: true, force: true });
 mkdirSync("pkg");
-await buildModule();
+await buildModules();
 await bundle();

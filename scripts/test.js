@@ -26,7 +26,7 @@ for (const target of [[], wasm]) {
   );
 }
 check("cargo", "test", "--locked");
-check("cargo", "test", "--locked", "--features", "js", "--test", "boundary", ...wasm);
+check("cargo", "test", "--locked", "--features", "js-plugin", "--test", "boundary", ...wasm);
 
 const tests = readdirSync("tests", { recursive: true }).filter((path) => path.endsWith(".test.js"));
 check(process.execPath, "--test", "--test-reporter=spec", ...tests.map((path) => `tests/${path}`));

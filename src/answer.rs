@@ -43,16 +43,16 @@ pub struct DayCount {
     pub count: Count,
 }
 
-/// Whether `used` is past 80% of `limit`: 401 of 500 is, and 400 is not.
-pub(crate) fn is_near(used: u128, limit: u64) -> bool {
-    used.saturating_mul(5) > u128::from(limit) * 4
+/// The largest count that is not past 80% of `limit`: 400 of 500.
+pub(crate) fn quiet_up_to(limit: u64) -> u64 {
+    limit * 4 / 5
 }
 
 impl Question {
     /// An entry for each quota that was asked about.
     pub fn entries(&self, quotas: &Quotas, counts: &[Count]) -> Vec<Entry> {
         let entries = self.standings(quotas, counts).map(|(quota, entry)| {
-            let is_near = !entry.spent && is_near(entry.count.tokens, quota.limit);
+            let is_near = !entry.spent && entry.count.tokens > quiet_up_to(quota.limit).into();
             Entry { advisory: is_near.then(|| message::advisory(quota, &entry)), ..entry }
         });
         entries.collect()

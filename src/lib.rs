@@ -28,6 +28,7 @@
 //! ```
 
 mod answer;
+pub mod ceiling;
 pub mod columns;
 mod day;
 mod error;

@@ -19,6 +19,10 @@ pub const HISTORY_CELLS: usize = 1_000_000;
 pub const LEDGER_OWNERS: usize = 1_000_000;
 /// Bytes of account, launch and turn names in one ledger.
 pub const LEDGER_TEXT: usize = 256 << 20;
+/// Ceilings in one policy.
+pub const CEILINGS: usize = 1_000;
+/// Bytes in one policy, as JSON.
+pub const POLICY_TEXT: usize = 1 << 20;
 /// Bytes in one line of a transcript, or in one record of a file.
 pub const LINE_LENGTH: usize = 128 << 20;
 

@@ -1,9 +1,9 @@
 //! The wasm-bindgen adapter, given real JavaScript values.
 
-#![cfg(all(target_arch = "wasm32", feature = "js"))]
+#![cfg(all(target_arch = "wasm32", feature = "js-plugin"))]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use daily_quota::js::{Book, Chunk, Inquiry, Staging};
+use daily_quota::js::plugin::{Book, Chunk, Inquiry, Staging};
 use js_sys::{JSON, eval};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;

@@ -9,7 +9,7 @@ import { Inputs, type Options } from "./inputs.js";
 import { revisionOf } from "./revision.js";
 import { print, printable, printJson } from "./terminal.js";
 
-const BAR_WIDTH = 20;
+const BAR_WIDTH = 12;
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
 const FLOOR = "A count marked ≥ is a floor: its unknown turns used tokens that are not in it.";
 
@@ -17,7 +17,8 @@ const colors = picocolors.createColors(process.stdout.isTTY === true && !process
 
 const grouped = (count: number | string) => BigInt(count).toLocaleString("en-US");
 const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") + grouped(count);
-const nameOf = ({ scope, id }: Pick<Entry, "scope" | "id">) => `${scope} ${printable(id)}`;
+const unknownTurns = ({ unknownTurns: turns }: Day) =>
+  turns ? `${grouped(turns)} unknown ${turns === 1 ? "turn" : "turns"}` : "";
 
 export async function report(options: Options): Promise<void> {
   const inputs = new Inputs(options);
@@ -26,16 +27,15 @@ export async function report(options: Options): Promise<void> {
 
   const { value: settings, bytes } = inputs.organization;
   const isEnabled = inputs.located(() => enabledPlugins(settings)).includes(plugin.name);
+  // Two lines a quota keep the table narrow enough for a terminal.
   const rows = entries.map((entry) => [
-    nameOf(entry),
-    `${bar(entry.count, entry.limit)} ${stateOf(entry)}`,
-    counted(entry),
-    grouped(entry.limit),
-    grouped(entry.remaining),
-    grouped(entry.unknownTurns),
-    `${plugin.wallClock(entry.resetsAt, entry.timeZone)} ${entry.timeZone}`,
+    `${printable(entry.id)}\n${colors.dim(entry.scope)}`,
+    `${bar(entry.count, entry.limit)}\n${stateOf(entry)}`,
+    `${counted(entry)}\n${colors.dim(`of ${grouped(entry.limit)}`)}`,
+    `${grouped(entry.remaining)}\n${colors.dim(unknownTurns(entry))}`,
+    `${plugin.wallClock(entry.resetsAt, entry.timeZone)}\n${colors.dim(entry.timeZone)}`,
   ]);
-  printTable(["Quota", "Today", "Count", "Limit", "Remaining", "Unknown turns", "Resets"], rows, 4);
+  printTable(["Quota", "Today", "Count", "Remaining", "Resets"], rows, { compact: false });
   printNotes(entries);
   if (entries.some(({ orphan }) => orphan)) {
     print("An orphaned quota limits no launch: its key is in no lineage. Move it or remove it.");
@@ -58,10 +58,10 @@ export async function history(options: Options & { days: number }): Promise<void
       counted(day),
       grouped(day.unknownTurns),
     ]);
-    console.log(`${colors.bold(nameOf(quota))}: ${grouped(limit)} tokens a day, ${timeZone}`);
-    printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows, 2);
+    console.log(`${quota.scope} ${colors.bold(printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`);
+    printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows);
   }
-  if (histories.length === 0) printTable([], [], 0);
+  if (histories.length === 0) printTable([], []);
   printNotes(histories.flatMap(({ days }) => days));
 }
 
@@ -78,16 +78,15 @@ function bar(count: number | string, limit: number): string {
   return "█".repeat(filled) + colors.dim("░".repeat(BAR_WIDTH - filled));
 }
 
-/** `numbers` columns, from the third on, are aligned right. */
-function printTable(head: string[], rows: string[][], numbers: number): void {
+function printTable(head: string[], rows: string[][], { compact } = { compact: true }): void {
   if (rows.length === 0) {
     print("No quota is set. Add one with `daily-quota set`.");
     return;
   }
   const table = new Table({
     head: head.map(colors.bold),
-    colAligns: head.map((_, column) => (column >= 2 && column < 2 + numbers ? "right" : "left")),
-    style: { head: [], border: [], compact: true },
+    colAligns: ["left", "left", "right", "right", "left"],
+    style: { head: [], border: [], compact },
   });
   for (const row of rows) table.push(row);
   console.log(table.toString());

@@ -9,7 +9,7 @@ export function checkDelay(millis: unknown, path: string): number {
   throw unexpected("bad-setup", path, millis, `milliseconds from 1 to ${LONGEST_DELAY}`);
 }
 
-export function isThenable(value: unknown): value is PromiseLike<unknown> {
+export function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
 

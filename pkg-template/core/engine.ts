@@ -1,19 +1,22 @@
-import { createBindings } from "../generated/bindings.js";
-import type * as exported from "../generated/exports.js";
 import { type ErrorCode, QuotaError } from "./error.js";
 import { reason } from "./given.js";
 import { Decoder, Encoder } from "./utf8.js";
 
-/** One live instance of the Rust core. */
-export type Core = typeof exported;
+/** wasm-bindgen's glue for one instance. */
+type Bind<Core> = (
+  encoder: unknown,
+  decoder: unknown,
+) => Core & { __wbg_set_wasm(exports: WebAssembly.Exports): void };
 
 /** Runs work on an instance, and replaces that instance after anything unexpected. */
-export class Engine {
+export class Engine<Core> {
   readonly #module: WebAssembly.Module;
+  readonly #bind: Bind<Core>;
   #core: Core | undefined;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, bind: Bind<Core>) {
     this.#module = module;
+    this.#bind = bind;
   }
 
   /** Whether what was stored in `core` is still there. */
@@ -24,7 +27,7 @@ export class Engine {
   /** `work` must give a code to whatever the caller's own objects throw. */
   run<T>(work: (core: Core) => T): T {
     try {
-      this.#core ??= instantiate(this.#module);
+      this.#core ??= instantiate(this.#module, this.#bind);
       const core = this.#core;
       const result = work(core);
       // A getter on a record may have made a call of its own, and that may have trapped.
@@ -45,8 +48,8 @@ export class Engine {
   }
 }
 
-function instantiate(module: WebAssembly.Module): Core {
-  const bindings = createBindings(Encoder, Decoder);
+function instantiate<Core>(module: WebAssembly.Module, bind: Bind<Core>): Core {
+  const bindings = bind(Encoder, Decoder);
   const imports = { "./daily_quota_bg.js": bindings as unknown as WebAssembly.ModuleImports };
   const { exports } = new WebAssembly.Instance(module, imports);
   bindings.__wbg_set_wasm(exports);

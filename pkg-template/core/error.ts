@@ -10,6 +10,7 @@ export type ErrorCode =
   | "bad-days"
   | "bad-file"
   | "bad-policy"
+  | "bad-call"
   | "bad-setup"
   | "bad-store"
   | "bad-plugin"

@@ -7,8 +7,10 @@ export type Given = null | number | string | { date?: number; other?: string };
 
 export type Fields = Record<string, unknown>;
 
+/** The longest name, as in `src/limits.rs`. */
+export const NAME_LENGTH = 1024;
 /** Longer than any valid text, so what is cut off is still refused, and takes no wasm memory. */
-const LONGEST_TEXT = 2048;
+const LONGEST_TEXT = 2 * NAME_LENGTH;
 
 export function given(value: unknown): Given {
   if (typeof value === "string") return exact(value);

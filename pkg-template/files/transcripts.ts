@@ -1,6 +1,7 @@
 import { Engine } from "../core/engine.js";
-import { unexpected } from "../core/given.js";
-import { compiled } from "../core/shared.js";
+import { NAME_LENGTH, unexpected } from "../core/given.js";
+import { createBindings } from "../generated/transcripts/bindings.js";
+import { bytes } from "../generated/transcripts/bytes.js";
 import type { UsageRecord } from "../types.js";
 import { feed, type SourceFile } from "./source.js";
 
@@ -11,8 +12,7 @@ export interface TranscriptFile extends SourceFile {
 
 type Response = [id: string | null, at: number, amounts: [number, number, number, number]];
 
-/** The most of a name that a record may hold. */
-const NAME_LENGTH = 1024;
+let compiled: WebAssembly.Module | undefined;
 
 /** Claude Code transcripts as the records of `account`: each response once, then unknown turns. */
 export async function readTranscripts(
@@ -22,8 +22,9 @@ export async function readTranscripts(
   if (typeof account !== "string" || account === "") {
     throw unexpected("unknown-account", "account", account, "the account that ran Claude Code");
   }
+  compiled ??= new WebAssembly.Module(bytes);
   // An instance of its own gives its memory back when the read is over.
-  const engine = new Engine(compiled);
+  const engine = new Engine(compiled, createBindings);
   const reader = engine.run((core) => new core.TranscriptReader());
   const unknown: UsageRecord[] = [];
   for await (const file of files) {

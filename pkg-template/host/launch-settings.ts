@@ -2,7 +2,7 @@
 
 import { QuotaError } from "../core/error.js";
 import { exact, type Fields, given, isPlain, reading, reason, unexpected } from "../core/given.js";
-import { engine } from "../core/shared.js";
+import { engine } from "../plugin/shared.js";
 import {
   givenLineages,
   givenQuota,

@@ -1,4 +1,4 @@
-// Joins the tuples from `src/js/answers.rs` with what the settings say as written.
+// Joins the tuples from `src/js/plugin/answers.rs` with what the settings say as written.
 
 import type { Day, Entry, History, Leaf, Refusal } from "../types.js";
 import type { Written } from "./document.js";

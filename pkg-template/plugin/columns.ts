@@ -1,6 +1,6 @@
 // Copies records into flat arrays, judging nothing. `src/columns.rs` has the layout and the checks.
 
-import type { Core } from "../core/engine.js";
+import type { Core } from "./core.js";
 import {
   type Fields,
   type Given,

@@ -1,6 +1,6 @@
-import type { Core } from "../core/engine.js";
+import type { Core } from "./core.js";
 import { exact, reading } from "../core/given.js";
-import type { Book, Inquiry, Staging } from "../generated/exports.js";
+import type { Book, Inquiry, Staging } from "../generated/plugin/exports.js";
 import { Accounts } from "./accounts.js";
 import { Chunk } from "./columns.js";
 import { givenLineages, givenQuota } from "./document.js";

@@ -1,6 +1,6 @@
-import type { Engine } from "../core/engine.js";
+import type { Engine } from "./core.js";
 import { type Fields, type Given, given, isObject, reading, unexpected } from "../core/given.js";
-import type { Inquiry } from "../generated/exports.js";
+import type { Inquiry } from "../generated/plugin/exports.js";
 import type { LaunchInput, Plugin, Refusal } from "../types.js";
 import { toEntries, toHistories, toRefusal } from "./answers.js";
 import { withDesk } from "./desk.js";

@@ -1,4 +1,4 @@
-import type { Engine } from "../core/engine.js";
+import type { Engine } from "./core.js";
 import { reading } from "../core/given.js";
 import { readLineages, readQuotas, type Written } from "./document.js";
 

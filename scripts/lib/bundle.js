@@ -1,16 +1,17 @@
 // pkg-template to pkg: each entry that package.json exports, in three builds, with types.
 
 import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, isAbsolute, resolve } from "node:path";
+import { basename, isAbsolute } from "node:path";
 import { rolldown } from "rolldown";
 import { run } from "./shell.js";
 
-const wasmFromFile = { "./bytes.js": resolve("pkg-template/core/bytes.node.ts") };
+const EMBEDDED = [".ts", ".js"];
+const ON_DISK = [".node.js", ...EMBEDDED];
 
 const BUILDS = [
-  { dir: "pkg/esm", format: "esm", alias: {} },
-  { dir: "pkg/node", format: "esm", alias: wasmFromFile, more: ["./pkg-template/cli.ts"] },
-  { dir: "pkg/cjs", format: "cjs", alias: wasmFromFile },
+  { dir: "pkg/esm", format: "esm", sources: EMBEDDED },
+  { dir: "pkg/node", format: "esm", sources: ON_DISK, more: ["./pkg-template/cli.ts"] },
+  { dir: "pkg/cjs", format: "cjs", sources: ON_DISK },
 ];
 
 export async function bundle() {
@@ -22,11 +23,11 @@ export async function bundle() {
   cpSync("pkg/types", "pkg/cjs", { recursive: true });
   writeFileSync("pkg/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
 
-  for (const { dir, format, alias, more = [] } of BUILDS) {
+  for (const { dir, format, sources, more = [] } of BUILDS) {
     const build = await rolldown({
       input: [...input, ...more],
       platform: format === "cjs" ? "node" : "neutral",
-      resolve: { alias },
+      resolve: { extensionAlias: { ".js": sources } },
       external: (id) => !id.startsWith(".") && !isAbsolute(id),
       // Inlining would copy the embedded wasm to each place that names it.
       optimization: { inlineConst: false },

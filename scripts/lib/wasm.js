@@ -1,12 +1,17 @@
 // Rust to wasm, and the bindings that pkg-template imports from pkg-template/generated.
 
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { rolldown } from "rolldown";
 import { WASM_TARGET } from "./setup.js";
 import { run } from "./shell.js";
 
 const GENERATED = "pkg-template/generated";
+const MODULES = {
+  plugin: "module.wasm",
+  ceilings: "ceilings.wasm",
+  transcripts: "transcripts.wasm",
+};
 /** Engines compile a function when it is first called, so code that seldom runs stays out of line. */
 const LAZY = ["--one-caller-inline-max-function-size", "40"];
 
@@ -25,36 +30,42 @@ function optimize(from, to) {
   run("wasm-opt", ["-O3", ...LAZY, "--strip-producers", from, "-o", to]);
 }
 
-export async function buildModule() {
-  const bound = "target/js/bound/daily_quota";
-  const compiled = compile("js", ["-Ctarget-feature=+simd128"]);
-  run("wasm-bindgen", ["--target", "bundler", "--out-dir", "target/js/bound", compiled]);
-  optimize(`${bound}_bg.wasm`, "pkg/module.wasm");
-
-  mkdirSync(GENERATED, { recursive: true });
-  writeConstant("base64", readFileSync("pkg/module.wasm", "base64"));
-  writeConstant("version", JSON.parse(readFileSync("package.json", "utf8")).version);
-  copyFileSync(`${bound}.d.ts`, `${GENERATED}/exports.d.ts`);
-  await writeBindingsFactory(`${bound}_bg.js`);
+export async function buildModules() {
+  rmSync(GENERATED, { recursive: true, force: true });
+  for (const [name, file] of Object.entries(MODULES)) await buildModule(name, file);
+  const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+  writeFileSync(`${GENERATED}/version.ts`, `export const version: string = "${version}";\n`);
 }
 
-function writeConstant(name, text) {
-  writeFileSync(`${GENERATED}/${name}.js`, `export const ${name} = "${text}";\n`);
-  writeFileSync(`${GENERATED}/${name}.d.ts`, `export const ${name}: string;\n`);
+async function buildModule(name, file) {
+  const bound = `target/js-${name}/bound`;
+  const compiled = compile(`js-${name}`, ["-Ctarget-feature=+simd128"]);
+  run("wasm-bindgen", ["--target", "bundler", "--out-dir", bound, compiled]);
+  optimize(`${bound}/daily_quota_bg.wasm`, `pkg/${file}`);
+
+  const folder = `${GENERATED}/${name}`;
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(`${bound}/daily_quota.d.ts`, `${folder}/exports.d.ts`);
+  await writeBindingsFactory(`${bound}/daily_quota_bg.js`, folder);
+  const loader = (source, argument) =>
+    `import { load } from "../../core/${source}.js";\nexport const bytes = load("${argument}");\n`;
+  writeFileSync(`${folder}/bytes.js`, loader("embedded", readFileSync(`pkg/${file}`, "base64")));
+  writeFileSync(`${folder}/bytes.node.js`, loader("on-disk", file));
+  writeFileSync(`${folder}/bytes.d.ts`, "export const bytes: Uint8Array<ArrayBuffer>;\n");
 }
 
 /** wasm-bindgen's glue holds one instance in module state. Inside a function it can hold many. */
-async function writeBindingsFactory(glue) {
+async function writeBindingsFactory(glue, folder) {
   const { output } = await (await rolldown({ input: glue })).generate({ format: "cjs" });
   writeFileSync(
-    `${GENERATED}/bindings.js`,
+    `${folder}/bindings.js`,
     `export function createBindings(TextEncoder, TextDecoder, exports = {}) {
       ${output[0].code}
       return exports;
     }`,
   );
   writeFileSync(
-    `${GENERATED}/bindings.d.ts`,
+    `${folder}/bindings.d.ts`,
     `export function createBindings(encoder: unknown, decoder: unknown):
       typeof import("./exports.js") & { __wbg_set_wasm(exports: WebAssembly.Exports): void };`,
   );

@@ -1,89 +1,21 @@
-//! The wasm-bindgen adapter behind the npm package. It converts and calls, and holds no rule.
+//! The wasm-bindgen adapters behind the npm package. They convert and call, and hold no rule.
+//! Each is built into a module of its own, so that a host loads only what it uses.
 //!
 //! JavaScript reads the caller's objects and passes plain copies, so no getter runs beneath a wasm
 //! frame. Errors are returned, and the generated glue throws them once wasm has been left.
 
-mod answers;
-mod files;
-mod inquiry;
-mod ledger;
-mod write;
+#[cfg(feature = "js-ceilings")]
+pub mod ceilings;
+#[cfg(feature = "js-plugin")]
+pub mod plugin;
+#[cfg(feature = "js-transcripts")]
+pub mod transcripts;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-pub use self::files::{RecordReader, TranscriptReader};
-pub use self::inquiry::Inquiry;
-pub use self::ledger::{Book, Staging};
-pub use self::write::plan_write;
-use crate::columns::Fault;
-use crate::{Code, Error, Instant, Zone, limits};
-
-#[wasm_bindgen]
-extern "C" {
-    /// JavaScript's side of the chunk being read: what did not fit in columns.
-    pub type Chunk;
-
-    /// The position of the chunk's first record in the caller's array.
-    #[wasm_bindgen(method, getter)]
-    fn start(this: &Chunk) -> usize;
-
-    /// What a field of a row holds, or the row itself, to quote in an error. Never throws.
-    #[wasm_bindgen(method)]
-    fn found(this: &Chunk, row: usize, field: Option<&str>) -> JsValue;
-
-    /// A string that is equal for two rows exactly when they are the same unknown turn.
-    #[wasm_bindgen(method)]
-    fn turn(this: &Chunk, row: usize) -> String;
-
-    /// Whether a cell meets this row's unknown turn for the first time.
-    #[wasm_bindgen(method, js_name = isNewTurn)]
-    fn is_new_turn(this: &Chunk, cell: usize, row: usize) -> bool;
-}
-
-/// The release of the zone rules that is built in.
-#[wasm_bindgen(js_name = tzdbVersion)]
-pub fn tzdb_version() -> String {
-    crate::TZDB_VERSION.to_owned()
-}
-
-/// Every zone name, separated by spaces.
-#[wasm_bindgen(js_name = zoneNames)]
-pub fn zone_names() -> String {
-    crate::zone_names().collect::<Vec<_>>().join(" ")
-}
-
-/// What a zone's clock reads, as `YYYY-MM-DD HH:MM`.
-#[wasm_bindgen(js_name = wallClock)]
-pub fn wall_clock(at: JsValue, zone: JsValue) -> Result<String, JsValue> {
-    let at = Instant::check_clock(&from_js(at)?, "at")?;
-    let (date, time) = Zone::check(&from_js(zone)?, Code::BadLeaf, || "timeZone".into())?.reading(at);
-    Ok(format!("{date} {time}"))
-}
-
-/// The lists whose length JavaScript has checked before it copies them.
-#[wasm_bindgen]
-#[derive(Clone, Copy)]
-pub enum List {
-    /// An array of records.
-    Records,
-    /// The quotas of a document.
-    Quotas,
-    /// Lineages, or the key ids in them.
-    Lineages,
-}
-
-/// Refuses a list that is past its limit.
-#[wasm_bindgen(js_name = checkLength)]
-pub fn check_length(list: List, length: usize) -> Result<(), JsValue> {
-    Ok(match list {
-        List::Records => limits::check_records(length),
-        List::Quotas => limits::check_quotas(length),
-        List::Lineages => limits::check_lineages(length),
-    }?)
-}
+use crate::Error;
 
 /// An error crosses as `[code, path, problem]`. Anything else that is thrown is a fault of ours.
 impl From<Error> for JsValue {
@@ -95,19 +27,11 @@ impl From<Error> for JsValue {
     }
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
+#[cfg(any(feature = "js-ceilings", feature = "js-plugin"))]
+fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
     Ok(serde_wasm_bindgen::from_value(value)?)
 }
 
 fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
     Ok(value.serialize(&Serializer::json_compatible())?)
-}
-
-#[cold]
-#[inline(never)]
-fn explain(Fault { row, field }: Fault, chunk: &Chunk) -> JsValue {
-    match from_js(chunk.found(row, field.name())) {
-        Ok(found) => field.error(chunk.start() + row, &found).into(),
-        Err(thrown) => thrown,
-    }
 }

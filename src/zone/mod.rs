@@ -12,8 +12,7 @@ use crate::given::Given;
 use crate::instant::Instant;
 use crate::timestamp::minutes;
 
-const A_ZONE: &str =
-    "an IANA name such as \"America/Chicago\", or an offset such as \"+05:30\"";
+const A_ZONE: &str = "an IANA name such as \"America/Chicago\", or an offset such as \"+05:30\"";
 
 /// The rules of one wall clock.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +40,11 @@ impl Zone {
         Some(Self(Rules::Fixed { seconds_east: sign * minutes * 60 }))
     }
 
-    pub(crate) fn check(given: &Given, code: Code, path: impl Fn() -> String) -> Result<Self, Error> {
+    pub(crate) fn check(
+        given: &Given,
+        code: Code,
+        path: impl Fn() -> String,
+    ) -> Result<Self, Error> {
         let bad = || Error::unexpected(code, &path(), given, A_ZONE);
         given.text().and_then(Self::parse).ok_or_else(bad)
     }

@@ -1,0 +1,2 @@
+export { guard } from "./mcp/guard.js";
+export type * from "./mcp/types.js";

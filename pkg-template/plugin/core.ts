@@ -1,0 +1,11 @@
+import { Engine as AnyEngine } from "../core/engine.js";
+import { createBindings } from "../generated/plugin/bindings.js";
+import type * as exported from "../generated/plugin/exports.js";
+
+/** One live instance of the plug-in's module. */
+export type Core = typeof exported;
+
+export type Engine = AnyEngine<Core>;
+
+export const createEngine = (module: WebAssembly.Module): Engine =>
+  new AnyEngine(module, createBindings);

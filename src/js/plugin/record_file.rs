@@ -1,0 +1,35 @@
+//! A file of records, fed in pieces.
+
+use wasm_bindgen::prelude::*;
+
+use super::Book;
+use crate::{Batch, RecordFile};
+
+/// Reads one file of records into a ledger.
+#[wasm_bindgen]
+pub struct RecordReader(RecordFile);
+
+#[wasm_bindgen]
+impl RecordReader {
+    /// `name` is what errors call the file.
+    #[wasm_bindgen(constructor)]
+    pub fn new(name: String) -> Self {
+        Self(RecordFile::new(name))
+    }
+
+    /// Takes the file's next bytes.
+    pub fn feed(&mut self, bytes: &[u8], book: &mut Book) -> Result<(), JsValue> {
+        append(self.0.feed(bytes)?, book)
+    }
+
+    /// Ends the file.
+    pub fn finish(&mut self, book: &mut Book) -> Result<(), JsValue> {
+        append(self.0.finish()?, book)
+    }
+}
+
+/// Names from JavaScript have U+FFFF escaped (`exact` in `given.ts`), and these must match them.
+fn append(mut batch: Batch, book: &mut Book) -> Result<(), JsValue> {
+    batch.rename_accounts(|name| name.replace('\u{ffff}', "\u{ffff}ffff"));
+    Ok(book.ledger.append(batch)?)
+}
