@@ -61,6 +61,12 @@ for (const [name, storeClient] of Object.entries({ ioredis, redis })) {
     await compare(work, redisStore(storeClient), create, { inFlight, calls: 16 });
   }
 }
+const charge = createCeilings({ policy: policyWith(1e12), store: redisStore(redis) }).charge;
+const floor = await race(
+  () => charge({ user: "any", tool: "save", write: true, rows: 1 }),
+  () => redis.ping(),
+);
+ratioRow("Redis, 1 in flight, against a bare PING", floor);
 ioredis.disconnect();
 redis.destroy();
 await server.stop();

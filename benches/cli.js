@@ -9,7 +9,7 @@ import { workload } from "../tests/support/workload.js";
 import { writeHistory } from "./lib/history.js";
 import { heading, race, ratioRow, sizeRow } from "./lib/measure.js";
 
-const CLI = resolve("pkg/node/cli.js");
+const CLI = resolve("pkg/cjs/cli.js");
 const CCUSAGE = resolve("node_modules/ccusage/src/cli.js");
 const PEAK = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 

@@ -1,9 +1,15 @@
 // `npm run bench` runs every suite, and `npm run bench -- plugin` only those named.
 
 import { cpus } from "node:os";
+import { installChromium, installRedis, installSqlite } from "../scripts/lib/setup.js";
 import { run } from "../scripts/lib/shell.js";
 
 const SUITES = ["plugin", "host", "cli", "ceilings", "guard", "footprint"];
+
+await import("../scripts/build-www.js");
+installSqlite();
+installRedis();
+installChromium();
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
 for (const suite of process.argv.length > 2 ? process.argv.slice(2) : SUITES) {

@@ -1,6 +1,7 @@
 export { createCeilings } from "./ceilings/ceilings.js";
 export { memoryStore } from "./ceilings/memory.js";
-export { type RedisClient, redisStore } from "./ceilings/redis.js";
+export { redisStore } from "./ceilings/redis.js";
+export type { RedisClient } from "./ceilings/redis-client.js";
 export { type SqliteDatabase, sqliteStore } from "./ceilings/sqlite.js";
 export type { Counters, CountersOf, Store, Sum } from "./ceilings/store.js";
 export type * from "./ceilings/types.js";

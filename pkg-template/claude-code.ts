@@ -1,6 +1,7 @@
-import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { QuotaError } from "./core/error.js";
 import { readTranscripts } from "./files/transcripts.js";
 import type { Moment, UsageRecord } from "./types.js";
@@ -30,11 +31,19 @@ export async function readClaudeCode(options: ClaudeCodeOptions): Promise<UsageR
   );
   const total = files.reduce((sum, { size }) => sum + size, 0);
   let read = 0;
+  const buffer = new Uint8Array(1 << 18);
+  // Blocking reads into one buffer take half the time of a stream, so it pauses for other work.
   async function* chunksOf(path: string) {
-    for await (const chunk of createReadStream(path, { highWaterMark: 1 << 20 })) {
-      read += chunk.length;
-      onProgress?.(read, Math.max(read, total));
-      yield chunk;
+    const file = openSync(path, "r");
+    try {
+      for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+        read += size;
+        onProgress?.(read, Math.max(read, total));
+        yield buffer.subarray(0, size);
+        await setImmediate();
+      }
+    } finally {
+      closeSync(file);
     }
   }
   const sources = files.map((file) => ({ ...file, chunks: chunksOf(file.name) }));

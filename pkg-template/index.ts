@@ -1,5 +1,5 @@
-import { engine, ledgers } from "./plugin/shared.js";
 import { createPlugin } from "./plugin/plugin.js";
+import { engine, ledgers } from "./plugin/shared.js";
 import type * as types from "./types.js";
 
 const plugin: types.Plugin = createPlugin(engine, ledgers);

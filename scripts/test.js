@@ -1,15 +1,18 @@
 // Every linter, type check and test, after installing whatever they need.
 
 import { readdirSync } from "node:fs";
-import { installRustLinters, WASM_TARGET } from "./lib/setup.js";
+import * as setup from "./lib/setup.js";
 import { run } from "./lib/shell.js";
 
 const check = (command, ...args) => run(command, args, { stdout: "inherit" });
-const wasm = ["--target", WASM_TARGET];
+const wasm = ["--target", setup.WASM_TARGET];
 
-// The build runs strict tsc.
-await import("./build.js");
-installRustLinters();
+// The builds run strict tsc.
+await import("./build-www.js");
+setup.installRustLinters();
+setup.installSqlite();
+setup.installRedis();
+setup.installChromium();
 
 check("biome", "ci", "--error-on-warnings");
 check("cargo", "fmt", "--check");

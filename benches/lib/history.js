@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { seeded } from "../../tests/support/random.js";
 
 const DAY = 86_400_000;
-const CODE = 'const naïve = await read("src/lib.rs");\n\tif (naïve) { return [1, 2, 3]; } // note\n';
+const CODE =
+  'const naïve = await read("src/lib.rs");\n\tif (naïve) { return [1, 2, 3]; } // note\n';
 
 /** Writes Claude Code transcripts of about `bytes` over the last `days` days, today included. */
 export function writeHistory(folder, { bytes, days, sessionsADay = 6 }) {
@@ -18,7 +19,11 @@ export function writeHistory(folder, { bytes, days, sessionsADay = 6 }) {
     let lines = "";
     const write = (type, message, more) => {
       const timestamp = new Date(at++).toISOString();
-      const head = { parentUuid: `uuid-${id}`, isSidechain: false, sessionId: `session-${session}` };
+      const head = {
+        parentUuid: `uuid-${id}`,
+        isSidechain: false,
+        sessionId: `session-${session}`,
+      };
       lines += `${JSON.stringify({ ...head, version: "2.1.114", message, type, timestamp, ...more })}\n`;
     };
     while (lines.length < bytes / days / sessionsADay) {
@@ -28,7 +33,11 @@ export function writeHistory(folder, { bytes, days, sessionsADay = 6 }) {
         const content = [{ type: "text", text: text(1500) }];
         const response = { id: `msg_${id}`, role: "assistant", model: "claude-opus-4-7", content };
         const cached = { cache_creation_input_tokens: 300, output_tokens };
-        write("assistant", { ...response, usage: { ...usage, ...cached } }, { requestId: `r${id}` });
+        write(
+          "assistant",
+          { ...response, usage: { ...usage, ...cached } },
+          { requestId: `r${id}` },
+        );
       }
       const result = text(random.below(10) ? 3000 : 30_000);
       write("user", { role: "user", content: result }, { toolUseResult: { stdout: result } });

@@ -50,5 +50,6 @@ export function ratioRow(work, [ours, theirs], target) {
 }
 
 export function sizeRow(work, value, most, unit) {
-  row(work, `${value.toFixed(1)} ${unit}`, "", "", verdict(`≤ ${most} ${unit}`, value <= most));
+  const goal = most === undefined ? "" : verdict(`≤ ${most} ${unit}`, value <= most);
+  row(work, `${value.toFixed(1)} ${unit}`, "", "", goal);
 }

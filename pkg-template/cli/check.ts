@@ -4,7 +4,7 @@ import type { LimitCheck } from "../host/types.js";
 import * as plugin from "../index.js";
 import type { Entry } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
-import { print, printJson } from "./terminal.js";
+import { grouped, print, printJson } from "./terminal.js";
 
 interface CheckOptions extends Options {
   key?: string;
@@ -61,5 +61,5 @@ export async function check(options: CheckOptions): Promise<void> {
 function remaining(entries: Entry[]): string {
   const least = Math.min(...entries.map((entry) => entry.remaining));
   const most = entries.some(({ unknownTurns }) => unknownTurns > 0) ? "At most " : "";
-  return `${most}${least.toLocaleString("en-US")} tokens remain today.`;
+  return `${most}${grouped(least)} tokens remain today.`;
 }

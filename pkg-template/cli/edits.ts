@@ -8,7 +8,7 @@ import { LEVELS } from "../plugin/document.js";
 import type { Leaf, Scope, Settings } from "../types.js";
 import type { Inputs } from "./inputs.js";
 import { type EditOptions, editOrganization } from "./organization-file.js";
-import { print } from "./terminal.js";
+import { grouped, print } from "./terminal.js";
 
 interface QuotaOptions extends EditOptions {
   key?: string;
@@ -120,7 +120,7 @@ function findLeaf(settings: Settings, scope: Scope, id: string): Leaf | undefine
 
 function describe(settings: Settings, { scope, id }: Pick<Target, "scope" | "id">): string {
   const { limit, reset, timeZone, since } = findLeaf(settings, scope, id) as Leaf;
-  const tokens = `${limit.toLocaleString("en-US")} tokens a day`;
+  const tokens = `${grouped(limit)} tokens a day`;
   return `${scope} ${id}: ${tokens} from ${reset} ${timeZone}, counted since ${since}`;
 }
 

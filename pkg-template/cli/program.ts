@@ -1,5 +1,6 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { version } from "../generated/version.js";
+import { parseLimit } from "../host/parse-limit.js";
 import { tzdbVersion } from "../index.js";
 import { check } from "./check.js";
 
@@ -21,19 +22,6 @@ Exits 0 when allowed. Exits 2, with the reason on standard error, when refused o
 Examples:
   daily-quota check --records usage.jsonl --account personal
   daily-quota check --hook --claude-code --org ~/organization.json`;
-
-const ZEROS = { "": 0, k: 3, m: 6, b: 9 };
-
-/** `40M`, `1.5m`, `40,000,000` or `40000000`. Digits are shifted, so `4.1M` is exact. */
-function tokens(text: string): number {
-  const parts = /^(\d+|[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)+)(?:(?:\.(\d+))?([kmb]))?$/i.exec(text);
-  const [, whole, fraction = "", suffix = ""] = parts ?? [];
-  const zeros = ZEROS[suffix.toLowerCase() as keyof typeof ZEROS];
-  if (whole && fraction.length <= zeros) {
-    return Number(whole.replace(/[,_]/g, "") + fraction.padEnd(zeros, "0"));
-  }
-  throw new InvalidArgumentError("Expected whole tokens, such as 40M, 1.5B or 40,000,000.");
-}
 
 /** Whatever is not digits stays text, for the core to read or refuse. */
 const numberOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
@@ -85,7 +73,7 @@ export function createProgram(): Command {
     .action(check);
 
   editQuota("set", "add a quota or change it, keeping its count")
-    .option("--limit <tokens>", "tokens a day, such as 40M or 40,000,000", tokens)
+    .option("--limit <tokens>", "tokens a day, such as 40M or 40,000,000", parseLimit)
     .option("--reset <HH:MM>", "when the day starts (default for a new quota: 00:00)")
     .option("--time-zone <zone>", "an IANA name (default for a new quota: this machine's)")
     .addHelpText("after", "\nExample:\n  daily-quota set --account personal --limit 40M")

@@ -6,6 +6,10 @@ const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart
 /** Users' text, made safe to print on one line. */
 export const printable = (text: string): string => text.replace(UNSAFE, escaped);
 
+/** With commas between thousands. `toLocaleString` would add 8 ms to each run, to load Intl. */
+export const grouped = (count: number | string): string =>
+  String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 export const print = (sentence: string): void => console.log(printable(sentence));
 
 export const printError = (sentence: string): void => console.error(printable(sentence));
@@ -20,7 +24,7 @@ export async function withProgress<T>(
   read: (onProgress: (bytesRead: number, bytesInAll?: number) => void) => Promise<T>,
 ): Promise<T> {
   if (!process.stderr.isTTY) return read(() => {});
-  const megabytes = (bytes: number) => Math.round(bytes / 1e6).toLocaleString("en-US");
+  const megabytes = (bytes: number) => grouped(Math.round(bytes / 1e6));
   const show = (text: string) => process.stderr.write(`\r\x1b[K${text}`);
   let nextShown = performance.now() + 300;
   let isShown = false;
@@ -29,7 +33,9 @@ export async function withProgress<T>(
       if (performance.now() < nextShown) return;
       nextShown = performance.now() + 100;
       isShown = true;
-      show(`Reading: ${megabytes(bytesRead)}${bytesInAll ? ` of ${megabytes(bytesInAll)}` : ""} MB`);
+      show(
+        `Reading: ${megabytes(bytesRead)}${bytesInAll ? ` of ${megabytes(bytesInAll)}` : ""} MB`,
+      );
     });
   } finally {
     if (isShown) show("");

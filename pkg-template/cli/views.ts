@@ -7,7 +7,7 @@ import * as plugin from "../index.js";
 import type { Day, Entry } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
 import { revisionOf } from "./revision.js";
-import { print, printable, printJson } from "./terminal.js";
+import { grouped, print, printable, printJson } from "./terminal.js";
 
 const BAR_WIDTH = 12;
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
@@ -15,7 +15,6 @@ const FLOOR = "A count marked ≥ is a floor: its unknown turns used tokens that
 
 const colors = picocolors.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
 
-const grouped = (count: number | string) => BigInt(count).toLocaleString("en-US");
 const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") + grouped(count);
 const unknownTurns = ({ unknownTurns: turns }: Day) =>
   turns ? `${grouped(turns)} unknown ${turns === 1 ? "turn" : "turns"}` : "";
@@ -58,7 +57,9 @@ export async function history(options: Options & { days: number }): Promise<void
       counted(day),
       grouped(day.unknownTurns),
     ]);
-    console.log(`${quota.scope} ${colors.bold(printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`);
+    console.log(
+      `${quota.scope} ${colors.bold(printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`,
+    );
     printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows);
   }
   if (histories.length === 0) printTable([], []);

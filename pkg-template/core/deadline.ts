@@ -14,13 +14,19 @@ export function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T
 }
 
 /** `answer` itself if it is already here, or else a promise of it that gives up after `millis`. */
-export function within<T>(millis: number, what: string, answer: T | PromiseLike<T>): T | Promise<T> {
+export function within<T>(
+  millis: number,
+  what: string,
+  answer: T | PromiseLike<T>,
+): T | Promise<T> {
   if (!isThenable(answer)) return answer;
   return new Promise((resolve, reject) => {
     const giveUp = () => reject(new QuotaError("timeout", what, `gave no answer in ${millis} ms`));
     const timer = setTimeout(giveUp, millis);
-    Promise.resolve(answer)
-      .finally(() => clearTimeout(timer))
-      .then(resolve, reject);
+    const then = (settle: (outcome: T) => void) => (outcome: T) => {
+      clearTimeout(timer);
+      settle(outcome);
+    };
+    answer.then(then(resolve), then(reject));
   });
 }

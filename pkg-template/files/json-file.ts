@@ -71,7 +71,9 @@ function check(name: string, text: string): void {
 
 function lineOf(text: string, path: string): number {
   let node = jsonc.parseTree(text) as jsonc.Node;
-  const steps = path.replace(/^(settings|lineages)\b/, "").matchAll(/\[(\d+)]|\["(.*?)"]|([\w-]+)/g);
+  const steps = path
+    .replace(/^(settings|lineages)\b/, "")
+    .matchAll(/\[(\d+)]|\["(.*?)"]|([\w-]+)/g);
   for (const [, index, quoted, plain] of steps) {
     const child = jsonc.findNodeAtLocation(node, [quoted ?? plain ?? Number(index)]);
     if (!child) break;

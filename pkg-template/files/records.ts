@@ -1,5 +1,5 @@
-import { engine, ledgers } from "../plugin/shared.js";
 import type { Book } from "../generated/plugin/exports.js";
+import { engine, ledgers } from "../plugin/shared.js";
 import type { Ledger } from "../types.js";
 import { feed, type SourceFile } from "./source.js";
 

@@ -2,7 +2,6 @@
 
 import { QuotaError } from "../core/error.js";
 import { exact, type Fields, given, isPlain, reading, reason, unexpected } from "../core/given.js";
-import { engine } from "../plugin/shared.js";
 import {
   givenLineages,
   givenQuota,
@@ -15,6 +14,7 @@ import {
   SCOPES,
   type Written,
 } from "../plugin/document.js";
+import { engine } from "../plugin/shared.js";
 import type { Scope, Settings } from "../types.js";
 import type { Write } from "./types.js";
 
@@ -57,7 +57,11 @@ export async function launchSettings(write: Write): Promise<Settings> {
   return edited.length > 0 ? withTokens(document, Object.fromEntries(edited)) : document;
 }
 
-function editedLeaf(before: Written | undefined, change: Written | undefined, since: number | null) {
+function editedLeaf(
+  before: Written | undefined,
+  change: Written | undefined,
+  since: number | null,
+) {
   const fields = { ...change?.leaf, since: since === null ? undefined : new Date(since).toJSON() };
   const set = Object.entries(fields).filter(([, value]) => value !== undefined);
   return { ...(before?.leaf && (before.value as Fields)), ...Object.fromEntries(set) };

@@ -72,8 +72,7 @@ export type LaunchAnswer =
 export type StopAnswer = { stop: false } | ({ stop: true } & Reason);
 
 export type Refresh =
-  | { status: "ok"; entries: Entry[] }
-  | { status: "check failed"; cause: string; message: string };
+  { status: "ok"; entries: Entry[] } | { status: "check failed"; cause: string; message: string };
 
 export interface WatchOptions<Running extends Launch> {
   everyMs: number;

@@ -33,7 +33,11 @@ export function guard<Own = CallContext>(server: GuardedServer, options: GuardOp
     throw unexpected("bad-setup", "scopes()", scopes, "an array");
   }
 
-  async function admit(name: string, request: Request, context: Context): Promise<Admitted | Refused> {
+  async function admit(
+    name: string,
+    request: Request,
+    context: Context,
+  ): Promise<Admitted | Refused> {
     const [rule, write] = [ruleOf(options, name), isWrite(sdk, options, name)];
     if (write && writeScope !== undefined && !(await hasScope(writeScope, context))) {
       const message = engine.run((core) => core.insufficientScope(writeScope));

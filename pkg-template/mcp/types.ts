@@ -50,7 +50,4 @@ export interface GuardOptions<Context = CallContext> {
 
 /** The code at `structuredContent.result.error.code` of a refusal. */
 export type RefusalCode =
-  | "insufficient_scope"
-  | "supporter_required"
-  | "quota_exceeded"
-  | "check_failed";
+  "insufficient_scope" | "supporter_required" | "quota_exceeded" | "check_failed";

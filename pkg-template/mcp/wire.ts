@@ -23,7 +23,11 @@ export function refusal(code: RefusalCode, message: string): Result {
 export function withAdvisory(result: Result, advisory: string): Result {
   const content = [...(result.content as unknown[]), { type: "text", text: advisory }];
   const data = result.structuredContent;
-  return { ...result, content, ...(isObject(data) && { structuredContent: { advisory, ...data } }) };
+  return {
+    ...result,
+    content,
+    ...(isObject(data) && { structuredContent: { advisory, ...data } }),
+  };
 }
 
 /** Clients check each result against the listed schema, and would throw on both of the above. */

@@ -1,6 +1,5 @@
 // Copies records into flat arrays, judging nothing. `src/columns.rs` has the layout and the checks.
 
-import type { Core } from "./core.js";
 import {
   type Fields,
   type Given,
@@ -14,6 +13,7 @@ import {
 } from "../core/given.js";
 import { Encoder } from "../core/utf8.js";
 import type { Accounts } from "./accounts.js";
+import type { Core } from "./core.js";
 
 const ROWS = 512;
 const STRIDE = 9;

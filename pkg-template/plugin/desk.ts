@@ -1,8 +1,8 @@
-import type { Core } from "./core.js";
 import { exact, reading } from "../core/given.js";
 import type { Book, Inquiry, Staging } from "../generated/plugin/exports.js";
 import { Accounts } from "./accounts.js";
 import { Chunk } from "./columns.js";
+import type { Core } from "./core.js";
 import { givenLineages, givenQuota } from "./document.js";
 import { isSameSnapshot, type Snapshot } from "./snapshot.js";
 

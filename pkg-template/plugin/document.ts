@@ -1,8 +1,8 @@
 // Copies the quotas and lineages out of the caller's objects. Rust checks their values.
 
-import type { Engine } from "./core.js";
 import { exact, type Fields, type Given, given, isPlain, unexpected } from "../core/given.js";
 import type { Leaf, Scope } from "../types.js";
+import type { Engine } from "./core.js";
 
 /** A quota as the document has it. `leaf` is a copy of its fields, if it is an object. */
 export interface Written {

@@ -1,8 +1,8 @@
-import type { Core, Engine } from "./core.js";
 import { QuotaError } from "../core/error.js";
 import { given, reading } from "../core/given.js";
 import type { Book } from "../generated/plugin/exports.js";
 import type * as types from "../types.js";
+import type { Core, Engine } from "./core.js";
 import { withDesk } from "./desk.js";
 
 export interface Ledgers {

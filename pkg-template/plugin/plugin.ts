@@ -1,8 +1,8 @@
-import type { Engine } from "./core.js";
 import { type Fields, type Given, given, isObject, reading, unexpected } from "../core/given.js";
 import type { Inquiry } from "../generated/plugin/exports.js";
 import type { LaunchInput, Plugin, Refusal } from "../types.js";
 import { toEntries, toHistories, toRefusal } from "./answers.js";
+import type { Engine } from "./core.js";
 import { withDesk } from "./desk.js";
 import type { Written } from "./document.js";
 import type { Ledgers } from "./ledger.js";

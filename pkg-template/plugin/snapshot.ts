@@ -1,5 +1,5 @@
-import type { Engine } from "./core.js";
 import { reading } from "../core/given.js";
+import type { Engine } from "./core.js";
 import { readLineages, readQuotas, type Written } from "./document.js";
 
 /** The quotas and lineages of one call. */

@@ -10,8 +10,9 @@ const ON_DISK = [".node.js", ...EMBEDDED];
 
 const BUILDS = [
   { dir: "pkg/esm", format: "esm", sources: EMBEDDED },
-  { dir: "pkg/node", format: "esm", sources: ON_DISK, more: ["./pkg-template/cli.ts"] },
-  { dir: "pkg/cjs", format: "cjs", sources: ON_DISK },
+  { dir: "pkg/node", format: "esm", sources: ON_DISK },
+  // The command starts sooner as CommonJS.
+  { dir: "pkg/cjs", format: "cjs", sources: ON_DISK, more: ["./pkg-template/cli.ts"] },
 ];
 
 export async function bundle() {

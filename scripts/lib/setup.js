@@ -30,3 +30,33 @@ export function installRustLinters() {
     run("rustup", ["component", "add", "rustfmt", "clippy"]);
   }
 }
+
+/** Packages are installed without their scripts, and this is the one that needs them. */
+export function installSqlite() {
+  if (output(process.execPath, ["-p", 'new (require("better-sqlite3"))(":memory:").open'])) return;
+  run("npm", ["rebuild", "better-sqlite3", "--ignore-scripts=false"]);
+}
+
+export function installRedis() {
+  if (!output("redis-server", ["--version"])) installFromDebian("redis-server");
+}
+
+export function installChromium() {
+  if (!findChromium()) installFromDebian("chromium");
+}
+
+export function findChromium() {
+  const names = [process.env.CHROMIUM ?? [], "chromium", "chromium-browser", "google-chrome"];
+  return names
+    .flat()
+    .map((name) => output("which", [name]))
+    .find(Boolean);
+}
+
+export function installFromDebian(name) {
+  if (!output("apt-get", ["--version"])) throw new Error(`Install ${name}, and run this again.`);
+  const [command, ...apt] = process.getuid() === 0 ? ["apt-get"] : ["sudo", "apt-get"];
+  const env = { DEBIAN_FRONTEND: "noninteractive" };
+  run(command, [...apt, "update", "-qq"], { env });
+  run(command, [...apt, "install", "-qq", "--yes", "--no-install-recommends", name], { env });
+}

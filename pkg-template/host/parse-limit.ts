@@ -1,0 +1,15 @@
+import { unexpected } from "../core/given.js";
+
+const ZEROS = { "": 0, k: 3, m: 6, b: 9 };
+
+/** A limit as people type it: `40M`, `1.5b`, `40,000,000`. Throws `bad-leaf` if it is in doubt. */
+export function parseLimit(text: string): number {
+  const pattern = /^(\d+|[1-9]\d{0,2}(?:,\d{3})+|\d+(?:_\d+)+)(?:(?:\.(\d+))? ?([kmb]))?$/i;
+  const [, whole, fraction = "", suffix = ""] = pattern.exec(text.trim()) ?? [];
+  const zeros = ZEROS[suffix.toLowerCase() as keyof typeof ZEROS];
+  if (whole && fraction.length <= zeros) {
+    // Shifting digits is exact, where 4.1 × 1e6 is not.
+    return Number(whole.replace(/[,_]/g, "") + fraction.padEnd(zeros, "0"));
+  }
+  throw unexpected("bad-leaf", "limit", text, "whole tokens, such as 40M, 1.5B or 40,000,000");
+}

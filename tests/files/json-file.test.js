@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { readJsonFile } from "daily-quota/files";
+
+const read = (content) => readJsonFile("o", Buffer.from(content));
+
+test("a rewrite keeps the spelling and layout of all that has not changed", () => {
+  const text =
+    '{\r\n\t"id": 12345678901234567890,\r\n\t"2": [1,  2],\r\n\t"a": {\r\n\t\t"b": 1\r\n\t}\r\n}\r\n';
+  const file = read(`\ufeff${text}`);
+  const rewritten = file.rewrite({ ...file.value, a: { ["__proto__"]: 2 } });
+  assert.equal(rewritten, text.replace('"b": 1', '"__proto__": 2'));
+});
+
+test("the line of an error's path is found, or that of the nearest level", () => {
+  const file = read('{\n"launch": {\n"a.b": {\n"list": [\n0,\n1]}}}');
+  const paths = ["settings", 'launch["a.b"].limit', 'launch["a.b"].list[1]'];
+  assert.deepEqual(paths.map(file.lineOf), [1, 3, 6]);
+});
+
+test("a bad file is refused with its line and cause", () => {
+  for (const [content, message] of [
+    ['{\n"a": 1\n"b": 2}', /^bad-file: o:3 is not JSON: comma expected/],
+    ["{\n// note\n}", /^bad-file: o:2 is not JSON/],
+    ["", /^bad-file: o:1 is not JSON: value expected/],
+    ['{"launch": {"lab": 1,\n"lab": 2}}', /^bad-file: o:2 has a second "lab"/],
+    [Buffer.from('"é"', "latin1"), /^bad-file: o is not UTF-8/],
+    ["[".repeat(100_000), /^too-large: o:1 is past 128 levels/],
+  ]) {
+    assert.throws(() => read(content), { message });
+  }
+});

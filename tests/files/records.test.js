@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { report } from "daily-quota";
+import { readRecords } from "daily-quota/files";
+import { assertConforms, cases } from "../support/conformance.js";
+import { leaf, organization, question, unknown, used } from "../support/fixtures.js";
+import { inPieces, jsonLines } from "../support/transcripts.js";
+import { workload } from "../support/workload.js";
+
+const read = (content, size = 1 << 20) =>
+  readRecords({ name: "r", chunks: inPieces(content, size) });
+
+test("a file gives the answers of its array, however it is saved and split", async () => {
+  const input = { ...workload({ records: 300, unknownShare: 0.2 }), subject: undefined };
+  const lines = jsonLines(
+    input.records.map((record) => ({ ...record, note: ["}é", -1.5e-7, {}] })),
+  );
+  for (const text of [
+    lines,
+    lines.trim(),
+    `\ufeff\r\n${lines.replaceAll("\n", "\r\n\r\n")}`,
+    JSON.stringify(input.records),
+    `\ufeff${JSON.stringify(input.records, null, "\t")}\n`,
+  ]) {
+    for (const size of [1, 7, 4096, 1 << 20]) {
+      assert.deepEqual(report({ ...input, records: await read(text, size) }), report(input));
+    }
+  }
+});
+
+test("a file's records are refused exactly where an array's are", async () => {
+  const refused = cases.filter(({ error }) => ["bad-record", "bad-time"].includes(error));
+  const aboutRecords = refused.filter(({ input }) => input.records.length > 0);
+  assert.ok(aboutRecords.length > 20);
+  for (const example of aboutRecords) {
+    const error = await read(JSON.stringify(example.input.records)).catch(({ code }) => code);
+    assertConforms(example, { error });
+  }
+});
+
+test("accounts and turns from a file are the same as those appended later", async () => {
+  const account = 'é"\n\uffff😀';
+  const turns = [unknown(1, { account }), unknown("1", { account, launch: account })];
+  const records = await read(jsonLines([used(5, { account }), ...turns]));
+  records.append(turns);
+  const settings = organization({ [account]: leaf() });
+  const [entry] = report(question({ settings, subject: { account }, records }));
+  assert.deepEqual([entry.count, entry.unknownTurns], [5, 2]);
+});
+
+test("an error names the line and the cause", async () => {
+  const good = JSON.stringify(used(1));
+  for (const [text, message] of [
+    [jsonLines([good, "", used("12")]), /^bad-record: r:3: records\[1\]\.input is "12", expected/],
+    [jsonLines([good, used(1, { at: "6/10/26" })]), /^bad-time: r:2: records\[1\]\.at is "6\/10/],
+    [jsonLines([good, good.slice(0, 20), good]), /^bad-file: r:2 is not JSON: control character/],
+    [jsonLines([good, good.slice(0, -1), good]), /^bad-file: r:2 is not JSON: expected `,` or `}`/],
+    [`${good}\n${good.slice(0, -1)}`, /^bad-file: r:2 is not JSON: EOF/],
+    [`[\n${good},\n${good}`, /^bad-file: r:3 is not JSON: the array is never closed/],
+    [`[\n${good}\n${good}]`, /^bad-file: r:3 is not JSON: expected `,` or `]`/],
+    [`[\n${good},\n]`, /^bad-file: r:3 is not JSON: expected value/],
+    [`[${good},\n5]`, /^bad-record: r:2: records\[1\] is 5, expected an object/],
+    ["at,account\n", /^bad-file: r:1 is not JSON/],
+    [Buffer.from(`\ufeff${good}`, "utf16le"), /^bad-file: r:1 is UTF-16/],
+    [
+      jsonLines([used(1, { account: undefined, user: "lab" })]),
+      /^bad-records: r has no record with/,
+    ],
+  ]) {
+    for (const size of [1, 1 << 20]) await assert.rejects(read(text, size), { message });
+  }
+});
+
+test("an empty file is no usage yet, and text in place of bytes is an error", async () => {
+  for (const text of ["", "[]", "\n"]) assert.equal((await read(text)).size, 0);
+  await assert.rejects(readRecords({ name: "r", chunks: ["[]"] }), { code: "bad-file" });
+});
+
+test("a record past the limit is refused", async () => {
+  const chunks = [Buffer.from('{"note":"'), ...Array(129).fill(Buffer.alloc(1 << 20, "}"))];
+  await assert.rejects(readRecords({ name: "r", chunks }), { code: "too-large", path: "r:1" });
+});

@@ -1,0 +1,23 @@
+import { NOW } from "./fixtures.js";
+
+export const usage = (output_tokens, more) => ({ input_tokens: 0, output_tokens, ...more });
+
+/** One usage line of a Claude Code transcript. */
+export const response = (id, tokens, more) => ({
+  type: "assistant",
+  timestamp: NOW,
+  isSidechain: false,
+  message: { id, role: "assistant", usage: typeof tokens === "number" ? usage(tokens) : tokens },
+  ...more,
+});
+
+/** JSON Lines. A string stands for itself. */
+export const jsonLines = (lines) =>
+  lines.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`).join("");
+
+/** `content` in pieces of `size` bytes. */
+export function inPieces(content, size) {
+  const bytes = Buffer.from(content);
+  const length = Math.ceil(bytes.length / size);
+  return Array.from({ length }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
+}
