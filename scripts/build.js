@@ -7,10 +7,11 @@ installPackages();
 installWasmTools();
 
 // These import packages that may only just have been installed.
-const { buildModules } = await import("./lib/wasm.js");
+const { buildComponent, buildModules } = await import("./lib/wasm.js");
 const { bundle } = await import("./lib/bundle.js");
 
 rmSync("pkg", { recursive: true, force: true });
 mkdirSync("pkg");
 await buildModules();
+await buildComponent();
 await bundle();

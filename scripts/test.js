@@ -1,8 +1,7 @@
 // Every linter, type check and test, after installing whatever they need.
 
-import { readdirSync } from "node:fs";
 import * as setup from "./lib/setup.js";
-import { run } from "./lib/shell.js";
+import { run, runTests } from "./lib/shell.js";
 
 const check = (command, ...args) => run(command, args, { stdout: "inherit" });
 const wasm = ["--target", setup.WASM_TARGET];
@@ -31,5 +30,4 @@ for (const target of [[], wasm]) {
 check("cargo", "test", "--locked");
 check("cargo", "test", "--locked", "--features", "js-plugin", "--test", "boundary", ...wasm);
 
-const tests = readdirSync("tests", { recursive: true }).filter((path) => path.endsWith(".test.js"));
-check(process.execPath, "--test", "--test-reporter=spec", ...tests.map((path) => `tests/${path}`));
+runTests((folder) => folder !== "hosts");

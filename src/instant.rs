@@ -1,6 +1,9 @@
 //! A point in time, to the millisecond.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+
+use chrono::{DateTime, Timelike};
 
 use crate::error::{Code, Error};
 use crate::given::Given;
@@ -59,5 +62,14 @@ impl Instant {
 
     pub(crate) fn plus_millis(self, millis: i64) -> Self {
         Self(self.0.saturating_add(millis))
+    }
+}
+
+/// As `toISOString` writes the years 0000 to 9999.
+impl fmt::Display for Instant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let utc = DateTime::from_timestamp_millis(self.0).unwrap_or_default();
+        let time = utc.time().with_nanosecond(0).unwrap_or_default();
+        write!(f, "{}T{time}.{:03}Z", utc.date_naive(), utc.timestamp_subsec_millis())
     }
 }

@@ -30,6 +30,8 @@
 mod answer;
 pub mod ceiling;
 pub mod columns;
+#[cfg(all(feature = "component", target_arch = "wasm32"))]
+mod component;
 mod day;
 mod error;
 mod given;

@@ -1,16 +1,17 @@
 // Each step installs one thing, and does nothing if the machine has it.
 
 import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { output, run, tools } from "./shell.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
-export function installPackages() {
-  const stamp = statSync("node_modules/.package-lock.json", { throwIfNoEntry: false });
+/** Without --ignore-scripts, `prepare` would start the build a second time. */
+export function installPackages(folder = ".", flags = ["--ignore-scripts"]) {
+  const stamp = statSync(`${folder}/node_modules/.package-lock.json`, { throwIfNoEntry: false });
   // npm writes the two files moments apart.
-  if (stamp && stamp.mtimeMs + 5000 >= statSync("package-lock.json").mtimeMs) return;
-  // Without --ignore-scripts, `prepare` would start this build a second time.
-  run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-dry-run"]);
+  if (stamp && stamp.mtimeMs + 5000 >= statSync(`${folder}/package-lock.json`).mtimeMs) return;
+  run("npm", ["ci", "--prefix", folder, "--include=dev", "--no-dry-run", ...flags]);
 }
 
 export function installWasmTools() {
@@ -34,7 +35,7 @@ export function installRustLinters() {
 /** Packages are installed without their scripts, and this is the one that needs them. */
 export function installSqlite() {
   if (output(process.execPath, ["-p", 'new (require("better-sqlite3"))(":memory:").open'])) return;
-  run("npm", ["rebuild", "better-sqlite3", "--ignore-scripts=false"]);
+  run("npm", ["run", "install", "--prefix", "node_modules/better-sqlite3"]);
 }
 
 export function installRedis() {
@@ -59,4 +60,15 @@ export function installFromDebian(name) {
   const env = { DEBIAN_FRONTEND: "noninteractive" };
   run(command, [...apt, "update", "-qq"], { env });
   run(command, [...apt, "install", "-qq", "--yes", "--no-install-recommends", name], { env });
+}
+
+/** A Python that has Wasmtime. */
+export const PYTHON = join(tools, "python/bin/python");
+
+export function installWasmtime() {
+  if (output(PYTHON, ["-c", "import wasmtime; print('found')"])) return;
+  if (!output("python3", ["-c", "import ensurepip; print('found')"]))
+    installFromDebian("python3-venv");
+  run("python3", ["-m", "venv", join(tools, "python")]);
+  run(PYTHON, ["-m", "pip", "install", "--quiet", "wasmtime==51.0.0"]);
 }

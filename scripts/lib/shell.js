@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -29,4 +30,19 @@ export function output(command, args) {
   } catch {
     return undefined;
   }
+}
+
+/** Runs the test files in the folders of tests/ that `wanted` picks. */
+export function runTests(wanted) {
+  const folders = readdirSync("tests", { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  const files = folders
+    .filter(({ name }) => wanted(name))
+    .flatMap(({ name }) =>
+      readdirSync(`tests/${name}`)
+        .filter((file) => file.endsWith(".test.js"))
+        .map((file) => `tests/${name}/${file}`),
+    );
+  run(process.execPath, ["--test", "--test-reporter=spec", ...files], { stdout: "inherit" });
 }

@@ -2,6 +2,7 @@
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
+import { componentNew } from "@bytecodealliance/jco-transpile/wasm-tools";
 import { rolldown } from "rolldown";
 import { WASM_TARGET } from "./setup.js";
 import { run } from "./shell.js";
@@ -35,6 +36,16 @@ export async function buildModules() {
   for (const [name, file] of Object.entries(MODULES)) await buildModule(name, file);
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   writeFileSync(`${GENERATED}/version.ts`, `export const version: string = "${version}";\n`);
+}
+
+export async function buildComponent() {
+  optimize(compile("component"), "target/component/core.wasm");
+  writeFileSync(
+    "pkg/component.wasm",
+    await componentNew(readFileSync("target/component/core.wasm"), []),
+  );
+  copyFileSync("src/component/limit-check.wit", "pkg/limit-check.wit");
+  copyFileSync("tests/cases/conformance.json", "pkg/conformance.json");
 }
 
 async function buildModule(name, file) {

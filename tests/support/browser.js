@@ -11,6 +11,7 @@ export async function serve(root, outDir = ".") {
     configFile: false,
     base: "/some/path/",
     appType: "mpa",
+    logLevel: "error",
     build: { outDir },
     preview: { host: "127.0.0.1", port: 0 },
   });
