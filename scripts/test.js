@@ -27,6 +27,9 @@ for (const target of [[], wasm]) {
     "-Dwarnings",
   );
 }
+const fuzz = ["--manifest-path", "fuzz/Cargo.toml"];
+check("cargo", "fmt", "--check", ...fuzz);
+check("cargo", "clippy", "--locked", ...fuzz, "--target-dir", "target", "--", "-Dwarnings");
 check("cargo", "test", "--locked");
 check("cargo", "test", "--locked", "--features", "js-plugin", "--test", "boundary", ...wasm);
 

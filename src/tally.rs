@@ -1,6 +1,9 @@
 //! Counts records in one pass, keeping none of them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use crate::instant::Instant;
 use crate::question::{Count, Question, Span};
@@ -21,7 +24,15 @@ pub struct Tally {
 enum Windows {
     None,
     One { window: Range<Instant>, cell: usize },
-    Many(Vec<Span>),
+    Many(Box<Overlapping>),
+}
+
+/// Tokens are summed once between neighbouring edges, however many windows hold them.
+#[derive(Clone, Debug)]
+struct Overlapping {
+    spans: Vec<Span>,
+    /// Every span's edges, in order, each with the tokens since the edge before it.
+    edges: Vec<(Instant, u128)>,
 }
 
 impl Default for Tally {
@@ -70,7 +81,12 @@ impl Tally {
     }
 
     /// One count for each of the question's windows.
-    pub fn into_counts(self) -> Vec<Count> {
+    pub fn into_counts(mut self) -> Vec<Count> {
+        for windows in self.by_owner {
+            if let Windows::Many(windows) = windows {
+                windows.share_out(&mut self.counts);
+            }
+        }
         self.counts
     }
 
@@ -81,15 +97,19 @@ impl Tally {
         record: &Record<OwnerId, Turn>,
         is_new: &mut impl FnMut(usize, &Turn) -> bool,
     ) {
-        match self.by_owner.get(owner.0) {
+        match self.by_owner.get_mut(owner.0) {
             Some(Windows::One { window, cell }) if window.contains(&record.at) => {
                 add_at(&mut self.counts, *cell, &record.usage, is_new);
             }
-            Some(Windows::Many(spans)) => {
-                for cell in spans.iter().filter_map(|span| span.cell_holding(record.at)) {
-                    add_at(&mut self.counts, cell, &record.usage, is_new);
+            Some(Windows::Many(windows)) => match record.usage {
+                Usage::Tokens(tokens) => windows.add(record.at, tokens),
+                Usage::Unknown(_) => {
+                    for cell in windows.spans.iter().filter_map(|span| span.cell_holding(record.at))
+                    {
+                        add_at(&mut self.counts, cell, &record.usage, is_new);
+                    }
                 }
-            }
+            },
             _ => {}
         }
     }
@@ -115,7 +135,39 @@ impl Windows {
         match (spans, spans.first().map(|span| span.edges.as_slice())) {
             ([], _) => Self::None,
             ([span], Some(&[from, to])) => Self::One { window: from..to, cell: span.first_cell },
-            _ => Self::Many(spans.iter().copied().cloned().collect()),
+            _ => Self::Many(Box::new(Overlapping::of(spans))),
+        }
+    }
+}
+
+impl Overlapping {
+    fn of(spans: &[&Span]) -> Self {
+        let edges: BTreeSet<_> = spans.iter().flat_map(|span| &span.edges).collect();
+        let edges = edges.into_iter().map(|&edge| (edge, 0)).collect();
+        Self { spans: spans.iter().copied().cloned().collect(), edges }
+    }
+
+    fn add(&mut self, at: Instant, tokens: u64) {
+        let next = self.edges.partition_point(|&(edge, _)| edge <= at);
+        if let Some((_, sum)) = self.edges.get_mut(next) {
+            *sum += u128::from(tokens);
+        }
+    }
+
+    fn share_out(self, counts: &mut [Count]) {
+        let mut total = 0;
+        let running = self.edges.into_iter().map(|(edge, sum)| {
+            total += sum;
+            (edge, total)
+        });
+        let before: FxHashMap<_, _> = running.collect();
+        for span in self.spans {
+            let totals: Vec<_> = span.edges.iter().filter_map(|edge| before.get(edge)).collect();
+            let windows = totals.iter().zip(totals.iter().skip(1));
+            let cells = counts.get_mut(span.first_cell..).unwrap_or_default();
+            for (count, (&from, &to)) in cells.iter_mut().zip(windows) {
+                count.tokens = to - from;
+            }
         }
     }
 }
