@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { installChromium, installRedis, installSqlite } from "../scripts/lib/setup.js";
 import { run } from "../scripts/lib/shell.js";
 
-const SUITES = ["plugin", "host", "cli", "ceilings", "guard", "footprint"];
+const SUITES = "plugin footprint scaling host cli ceilings guard component www".split(" ");
 
 await import("../scripts/build-www.js");
 installSqlite();

@@ -1,0 +1,63 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { CLI, workspace } from "../support/cli.js";
+import { examplesIn } from "../support/docs.js";
+import { jsonLines, response } from "../support/transcripts.js";
+
+const PAGES = [
+  "README.md",
+  ...readdirSync("docs")
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
+/** Their examples need another host, and run in tests/hosts. */
+const FOR_OTHER_HOSTS = ["docs/component.md", "docs/loading.md"];
+
+/** A shell in a new home, where Claude Code has just used 160 tokens. */
+function shell() {
+  const timestamp = new Date(Date.now() + 60_000).toISOString();
+  const { folder, env } = workspace({
+    "projects/p/s.jsonl": jsonLines([response("a", 160, { timestamp })]),
+  });
+  return (command, input) =>
+    execFileSync("sh", ["-c", command.replace("daily-quota", `"${CLI}"`)], {
+      cwd: folder,
+      env,
+      input,
+      encoding: "utf8",
+    });
+}
+
+for (const page of PAGES) {
+  test(`${page}: its examples run, and its links lead somewhere`, () => {
+    for (const { code, printed } of FOR_OTHER_HOSTS.includes(page) ? [] : examplesIn(page, "js")) {
+      const output = execFileSync(process.execPath, ["--input-type=module", "-e", code]);
+      assert.equal(String(output).trim(), printed);
+    }
+    for (const { code } of examplesIn(page, "console")) {
+      const run = shell();
+      const outputs = [...code.matchAll(/^\$ (.*)/gm)].map(([, command]) => run(command));
+      assert.match(outputs.join(""), /\b160 │/);
+    }
+    for (const [, target] of readFileSync(page, "utf8").matchAll(/]\(([^)#:]+)[)#]/g)) {
+      assert.ok(existsSync(join(dirname(page), target)), target);
+    }
+  });
+}
+
+test("the hook recipe stops both of its events", () => {
+  const { hooks } = JSON.parse(examplesIn("docs/cli.md", "json")[0].code);
+  assert.deepEqual(Object.keys(hooks), ["UserPromptSubmit", "PreToolUse"]);
+  const run = shell();
+  run("daily-quota set --account personal --limit 100 --org ~/quota.json");
+  for (const [hook_event_name, [group]] of Object.entries(hooks)) {
+    const answer = JSON.parse(run(group.hooks[0].command, JSON.stringify({ hook_event_name })));
+    assert.deepEqual(
+      [answer.continue, answer.stopReason.slice(0, 17)],
+      [false, "Daily quota spent"],
+    );
+  }
+});
