@@ -23,6 +23,7 @@ pub struct RecordFile {
     retry_at: usize,
     place: Place,
     records: usize,
+    has_array: bool,
     names_an_owner: bool,
 }
 
@@ -66,11 +67,15 @@ impl RecordFile {
         if self.place != Place::Outside {
             return Err(self.malformed(self.lines_before + 1, "the array is never closed"));
         }
-        if self.records > 0 && !self.names_an_owner {
-            let problem = "has no record with an account or a modelKeyId, so no quota counts any";
-            return Err(Error::new(Code::BadRecords, &self.name, problem));
-        }
-        Ok(batch)
+        // A failed export, or a misspelt field, must not read as no usage.
+        let problem = match self.records {
+            0 if !self.has_array => "is empty, expected records, or [] if there are none yet",
+            1.. if !self.names_an_owner => {
+                "has no record with an account or a modelKeyId, so no quota counts any"
+            }
+            _ => return Ok(batch),
+        };
+        Err(Error::new(Code::BadRecords, &self.name, problem))
     }
 
     fn read_up_to(&mut self, end: usize, is_last: bool) -> Result<Batch, Error> {
@@ -94,7 +99,10 @@ impl RecordFile {
             let offset = text.len() - rest.len();
             (self.place, rest) = match (self.place, rest) {
                 (_, []) => return Ok((stage.batch, offset)),
-                (Place::Outside, [b'[', rest @ ..]) => (Place::ArrayStart, rest),
+                (Place::Outside, [b'[', rest @ ..]) => {
+                    self.has_array = true;
+                    (Place::ArrayStart, rest)
+                }
                 (Place::ArrayStart | Place::AfterRecord, [b']', rest @ ..]) => {
                     (Place::Outside, rest)
                 }

@@ -21,6 +21,12 @@ export async function check(options: CheckOptions): Promise<void> {
   const hookSource = hook && records === undefined && { claudeCode: claudeCode ?? (true as const) };
   const inputs = new Inputs({ ...options, ...hookSource });
 
+  if (key !== undefined && records === undefined) {
+    throw new Error(
+      "--key needs --records. Transcripts name no model key, so its count would be 0.",
+    );
+  }
+
   let covering: Entry[] = [];
   const { until } = inputs;
   const withUntil: LimitCheck = {
@@ -43,12 +49,15 @@ export async function check(options: CheckOptions): Promise<void> {
   if (options.json) printJson(answer);
   if (!answer.allowed) throw new Error(answer.message);
 
-  const isEnabled = enabledPlugins(inputs.organization.value).includes(plugin.name);
+  const settings = inputs.organization.value;
+  const isEnabled = enabledPlugins(settings).includes(plugin.name);
   const account = answer.account === null ? [] : [`account "${answer.account}"`];
   const subject = [...account, ...(key ? [`model key ${key}`] : [])].join(" or ") || "this launch";
   if (hook) {
-    // A misspelt account would otherwise leave Claude Code unlimited, with nothing to show it.
-    if (isEnabled && covering.length === 0) {
+    // A misspelt account, or the wrong file, would leave Claude Code unlimited in silence.
+    const isSwitchedOff =
+      !isEnabled && Boolean(settings.plugins?.["limit-check"] ?? settings.launch?.limits);
+    if (!isSwitchedOff && covering.length === 0) {
       throw new Error(`No daily quota covers ${subject} in ${options.org}. Set one, or disable.`);
     }
   } else if (!options.json) {

@@ -21,6 +21,8 @@ interface Target {
   leaf: Leaf | undefined;
 }
 
+const ORPHANED = "That key is in no agent's lineage, so a quota on it limits no launch";
+
 export function set(options: QuotaOptions & Change): Promise<void> {
   const { account, limit, reset, timeZone } = options;
   const launch = account === undefined ? {} : { account: { name: account } };
@@ -31,7 +33,11 @@ export function set(options: QuotaOptions & Change): Promise<void> {
       : { limit, reset: reset ?? "00:00", timeZone: timeZone ?? localZone() };
     return changing(scope, [[id, change]]);
   };
-  return editQuota(options, write, (target, after) => `Set ${describe(after, target)}.`, first);
+  const conclude = (target: Target, after: Settings, inputs: Inputs) => {
+    const warning = !target.leaf && isOrphan(target, inputs) ? ` ${ORPHANED}.` : "";
+    return `Set ${describe(after, target)}.${warning}`;
+  };
+  return editQuota(options, write, conclude, first);
 }
 
 export function remove(options: QuotaOptions): Promise<void> {
@@ -62,8 +68,14 @@ export function move(options: QuotaOptions & { to: string }): Promise<void> {
       [id, null],
     ]);
   };
-  return editQuota(options, write, ({ scope }, after) => {
-    return `Moved to ${describe(after, { scope, id: to })}.`;
+  return editQuota(options, write, ({ scope, leaf }, after, inputs) => {
+    const moved = { scope, id: to };
+    // A mistyped id would lift the limit, and moving back would not bring the count back.
+    if (isOrphan(moved, inputs)) throw new Error(`${ORPHANED}. Nothing was moved.`);
+    // Fields of the operator's own, such as a note, move with it.
+    const written = findLeaf(after, scope, to) as Leaf;
+    Object.assign(written, { ...leaf, ...written });
+    return `Moved to ${describe(after, moved)}.`;
   });
 }
 
@@ -75,7 +87,7 @@ async function setEnabled(options: EditOptions, isEnabled: boolean): Promise<voi
   const revision = await editOrganization(options, async (inputs) => {
     const settings = inputs.organization.value;
     const names = inputs.located(() => enabledPlugins(settings));
-    if (names.includes(PLUGIN) === isEnabled) return settings;
+    if (isEnabled && names.includes(PLUGIN)) return settings;
     const checks = isEnabled ? [...names, PLUGIN] : names.filter((name) => name !== PLUGIN);
     return { ...settings, plugins: { ...settings.plugins, "limit-check": checks } };
   });
@@ -86,7 +98,7 @@ async function setEnabled(options: EditOptions, isEnabled: boolean): Promise<voi
 async function editQuota(
   options: QuotaOptions,
   write: (target: Target, before: Settings) => Pick<Write, "changes" | "resets">,
-  outcome: (target: Target, after: Settings) => string,
+  conclude: (target: Target, after: Settings, inputs: Inputs) => string,
   first?: Settings,
 ): Promise<void> {
   const sentences: string[] = [];
@@ -98,7 +110,7 @@ async function editQuota(
     const keyLineages = () => inputs.lineages();
     const { now } = inputs;
     const after = await launchSettings({ settings, now, keyLineages, ...write(target, settings) });
-    sentences.push(outcome(target, after));
+    sentences.push(conclude(target, after, inputs));
     if (!inputs.located(() => enabledPlugins(after)).includes(PLUGIN)) {
       sentences.push("The quotas are not enforced. Run `daily-quota enable` to enforce them.");
     }
@@ -116,6 +128,11 @@ function findLeaf(settings: Settings, scope: Scope, id: string): Leaf | undefine
   const fold = (name: string) => (scope === "key" ? name.toLowerCase() : name);
   const leaves = Object.entries(settings.launch?.limits?.tokens?.[LEVELS[scope]] ?? {});
   return leaves.find(([stored]) => fold(stored) === fold(id))?.[1];
+}
+
+function isOrphan({ scope, id }: Pick<Target, "scope" | "id">, inputs: Inputs): boolean {
+  const isIt = (key: string) => key.toLowerCase() === id.toLowerCase();
+  return scope === "key" && !inputs.lineages().some((keys) => keys.some(isIt));
 }
 
 function describe(settings: Settings, { scope, id }: Pick<Target, "scope" | "id">): string {

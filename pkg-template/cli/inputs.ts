@@ -9,7 +9,7 @@ import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
 import * as plugin from "../index.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
-import { withProgress } from "./terminal.js";
+import { printError, withProgress } from "./terminal.js";
 
 export interface Options {
   org: string;
@@ -92,6 +92,14 @@ export class Inputs {
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
     const transcribed = await this.#readClaudeCode(claudeCode, changedSince);
+    const unreadable = transcribed.filter((record) => record.known === false);
+    const [first] = unreadable;
+    if (first) {
+      const others = unreadable.length > 1 ? `, and so do ${unreadable.length - 1} more lines` : "";
+      printError(
+        `${first.launch}:${first.turn} cannot be read, and counts as an unknown turn${others}.`,
+      );
+    }
     ledger?.append(transcribed);
     return ledger ?? transcribed;
   }
@@ -146,10 +154,6 @@ async function readRecordFile(path: string): Promise<Ledger> {
       bytes += chunk.length;
       onProgress(bytes);
       yield chunk;
-    }
-    // This is what a failed command leaves in a pipe.
-    if (isPiped && bytes === 0) {
-      throw new QuotaError("bad-records", name, "is empty, expected records or []");
     }
   }
   try {

@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../generated/version.js";
 import { parseLimit } from "../host/parse-limit.js";
 import { tzdbVersion } from "../index.js";
@@ -23,6 +23,13 @@ Examples:
   daily-quota check --records usage.jsonl --account personal
   daily-quota check --hook --claude-code --org ~/organization.json`;
 
+/** A second source would replace the first, and an empty name is an unset shell variable. */
+function once(path: string, earlier: unknown): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("Give this option only once.");
+  if (path.trim() === "") throw new InvalidArgumentError("Expected a path.");
+  return path;
+}
+
 /** Whatever is not digits stays text, for the core to read or refuse. */
 const numberOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -43,8 +50,12 @@ export function createProgram(): Command {
 
   const question = (name: string, description: string) =>
     command(name, description)
-      .option("--records <file>", "usage records as JSON or JSON Lines; - for standard input")
-      .option("--claude-code [dir]", "read Claude Code's transcripts as the records of --account")
+      .option("--records <file>", "usage records as JSON or JSON Lines; - for standard input", once)
+      .option(
+        "--claude-code [dir]",
+        "read Claude Code's transcripts as the records of --account",
+        once,
+      )
       .option("--account <name>", "the account (default: the file's launch.account.name)")
       .option("--json", "print the answer as JSON");
 

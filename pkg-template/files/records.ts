@@ -5,7 +5,7 @@ import { feed, type SourceFile } from "./source.js";
 
 /**
  * Streams a JSON array or JSON Lines of records into a new ledger. Errors name the file and line.
- * A file whose records name no account and no key is an error, since it would count as zero.
+ * An empty file is an error, and so is one whose records name no account and no key.
  */
 export async function readRecords(file: SourceFile): Promise<Ledger> {
   const name = String(file.name);

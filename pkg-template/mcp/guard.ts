@@ -3,8 +3,9 @@ import { engine } from "../ceilings/rules.js";
 import type { Allowed, CheckFailed } from "../ceilings/types.js";
 import { unexpected } from "../core/given.js";
 import { asAsked, type Context, type Request, type Result, Sdk, type Validated } from "./sdk.js";
-import { checkSetup, isWrite, ruleOf } from "./setup.js";
-import type { CallContext, GuardedServer, GuardOptions, RefusalCode } from "./types.js";
+import { checkSetup } from "./setup.js";
+import { type Target, Targets } from "./targets.js";
+import type { CallContext, GuardedServer, GuardOptions, RefusalCode, ToolRule } from "./types.js";
 import { refusal, withAdvisory, withWiderSchemas } from "./wire.js";
 
 type Refused = { allowed: false; code: RefusalCode; message: string } | CheckFailed;
@@ -12,7 +13,8 @@ type Refused = { allowed: false; code: RefusalCode; message: string } | CheckFai
 interface Admitted {
   allowed: true;
   charge: Allowed;
-  validated: Validated;
+  /** Undefined for a read, which the server validates by itself. */
+  validated: Validated | undefined;
   user: string;
   rows: number | undefined;
 }
@@ -23,6 +25,7 @@ interface Admitted {
  */
 export function guard<Own = CallContext>(server: GuardedServer, options: GuardOptions<Own>): void {
   const sdk = new Sdk(server);
+  const targets = new Targets(sdk, options.tools);
   const { ceilings, writeScope, isMember } = options;
 
   async function hasScope(scope: string, context: Context): Promise<boolean> {
@@ -34,11 +37,11 @@ export function guard<Own = CallContext>(server: GuardedServer, options: GuardOp
   }
 
   async function admit(
-    name: string,
+    target: Target,
     request: Request,
     context: Context,
   ): Promise<Admitted | Refused> {
-    const [rule, write] = [ruleOf(options, name), isWrite(sdk, options, name)];
+    const { tool, name, rule, isWrite: write } = target;
     if (write && writeScope !== undefined && !(await hasScope(writeScope, context))) {
       const message = engine.run((core) => core.insufficientScope(writeScope));
       return { allowed: false, code: "insufficient_scope", message };
@@ -49,23 +52,15 @@ export function guard<Own = CallContext>(server: GuardedServer, options: GuardOp
     }
     const user = (await options.user(context as Own)) as string;
     // A read costs the same whether or not its arguments are valid.
-    const args = request.params?.arguments;
-    const isRead = !write && sdk.tool(name) !== undefined;
-    const validated = isRead ? { args } : await sdk.validate(name, args, context);
-    const isValidWrite = write && "args" in validated;
-    const rows =
-      typeof rule.rows !== "function"
-        ? rule.rows
-        : isValidWrite
-          ? await rule.rows(validated.args)
-          : undefined;
+    const validated = tool && !write ? undefined : await sdk.validate(tool, request, context);
+    const isValidWrite = write && validated !== undefined && "args" in validated;
+    const rows = isValidWrite ? await rowsOf(rule, validated.args) : undefined;
     const charge = await ceilings.charge({ user, tool: name, write: isValidWrite, rows });
     return charge.allowed ? { allowed: true, charge, validated, user, rows } : charge;
   }
 
   /** Settles the rows, and gives the advisory as it then stands. */
-  async function settle(name: string, { charge, user, rows }: Admitted, result: Result) {
-    const { changed } = ruleOf(options, name);
+  async function settle({ changed }: ToolRule, { charge, user, rows }: Admitted, result: Result) {
     try {
       const really = changed ? await changed(result) : rows;
       if (really === rows) return charge.advisory;
@@ -83,20 +78,24 @@ export function guard<Own = CallContext>(server: GuardedServer, options: GuardOp
   });
 
   sdk.intercept("tools/call", (next) => async (request, context) => {
-    const name = String(request.params?.name);
-    const verdict = await admit(name, request, context).catch((cause) => checkFailed(cause));
+    const target = targets.find(String(request.params?.name));
+    const verdict = await admit(target, request, context).catch((cause) => checkFailed(cause));
     if (!verdict.allowed) {
       if ("cause" in verdict) sdk.report(verdict.cause);
       return asAsked(refusal(verdict.code, verdict.message), request, context);
     }
-    if ("reject" in verdict.validated) return asAsked(verdict.validated.reject(), request, context);
+    const { validated } = verdict;
+    if (validated && "reject" in validated) return asAsked(validated.reject(), request, context);
 
     const result = await next(request, context);
     // A failed handler may still have written, so its charge stands. So does a task's.
     if (result.isError || !Array.isArray(result.content)) return result;
-    const advisory = await settle(name, verdict, result);
+    const advisory = await settle(target.rule, verdict, result);
     return advisory === null ? result : withAdvisory(result, advisory);
   });
 
-  sdk.beforeConnect(() => checkSetup(sdk, options));
+  sdk.beforeConnect(() => checkSetup(sdk, targets, options));
 }
+
+const rowsOf = ({ rows }: ToolRule, args: unknown) =>
+  typeof rows === "function" ? rows(args) : rows;

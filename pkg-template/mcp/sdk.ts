@@ -99,8 +99,8 @@ export class Sdk {
   }
 
   /** A call that is turned down here goes no further, so it cannot run as a write after all. */
-  async validate(name: string, args: unknown, context: Context): Promise<Validated> {
-    const tool = this.tool(name);
+  async validate(tool: Tool | undefined, request: Request, context: Context): Promise<Validated> {
+    const [name, args] = [String(request.params?.name), request.params?.arguments];
     if (!this.hasRegistry()) return { args };
     if (!tool?.enabled) {
       const message = `Tool ${name} ${tool ? "disabled" : "not found"}`;

@@ -1,9 +1,10 @@
 // A set-up that would limit less than it seems to is an error.
 
 import { QuotaError } from "../core/error.js";
-import { describe, unexpected } from "../core/given.js";
+import { describe, isPlain, unexpected } from "../core/given.js";
 import type { Sdk } from "./sdk.js";
-import type { GuardOptions, ToolRule } from "./types.js";
+import type { Targets } from "./targets.js";
+import type { GuardOptions } from "./types.js";
 
 type Options = GuardOptions<never>;
 
@@ -23,35 +24,32 @@ const RULE_TYPES = {
   changed: ["function", "undefined"],
 };
 
-export function ruleOf({ tools = {} }: Options, name: string): ToolRule {
-  return (Object.hasOwn(tools, name) && tools[name]) || {};
-}
-
-export function isWrite(sdk: Sdk, options: Options, name: string): boolean {
-  const tool = sdk.tool(name);
-  // A name that no tool has is only a call, which the server turns down.
-  if (!tool && sdk.hasRegistry()) return false;
-  return ruleOf(options, name).write ?? tool?.annotations?.readOnlyHint !== true;
-}
-
-export function checkSetup(sdk: Sdk, options: Options): void {
-  const { ceilings, tools = {}, isMember } = options;
+export function checkSetup(sdk: Sdk, targets: Targets, options: Options): void {
+  const { ceilings, tools = {}, isMember, scopes, writeScope } = options;
   checkKeys(options, OPTION_TYPES, "options");
+  if (!isPlain(tools)) throw unexpected("bad-setup", "options.tools", tools, "a plain object");
+  if (scopes && writeScope === undefined) {
+    throw unexpected("bad-setup", "options.writeScope", writeScope, "one to find in `scopes`");
+  }
   const fault = (name: string, problem: string) =>
     new QuotaError("bad-setup", `tool ${describe(name)}`, problem);
 
   for (const name of ceilings.tools) {
     if (!sdk.tool(name)) throw fault(name, "is in the policy, and the server has no such tool");
+    targets.pin(name);
   }
   for (const [name, rule] of Object.entries(tools)) {
     if (!sdk.tool(name)) throw fault(name, "is in `tools`, and the server has no such tool");
     checkKeys(rule, RULE_TYPES, `tools[${describe(name)}]`);
     if (rule.membersOnly && !isMember) throw fault(name, "is membersOnly, with no `isMember`");
+    targets.pin(name);
   }
-  for (const name of sdk.toolNames()) {
-    const lacksRows = ceilings.needsRows(name) && ruleOf(options, name).rows === undefined;
-    if (lacksRows && isWrite(sdk, options, name)) {
+  for (const { name, rule, isWrite } of sdk.toolNames().map((name) => targets.find(name))) {
+    if (isWrite && rule.rows === undefined && ceilings.needsRows(name)) {
       throw fault(name, "is a write under a rows ceiling, expected `rows` or `write: false`");
+    }
+    if (!isWrite && rule.rows && rule.write === undefined) {
+      throw fault(name, "has `rows` and a readOnlyHint, expected `write` to say which is meant");
     }
   }
 }

@@ -32,9 +32,9 @@ pub(super) fn advisory<'a>(near: impl Iterator<Item = (&'a Ceiling, u64)>, reset
 
 pub(super) fn refusal(named: &Standing<'_>, all: &[Standing<'_>], reset: &str) -> String {
     let Standing { ceiling, remaining, amount, .. } = *named;
-    let about = ceiling.about.clone().unwrap_or_else(|| subject(ceiling, 2));
     let unit = ceiling.unit.as_deref().unwrap_or(noun(ceiling.measure, ceiling.limit));
-    let limit = format!("today's limit for {about} ({} {unit})", Grouped(ceiling.limit.into()));
+    let limit =
+        format!("today's limit for {} ({} {unit})", about(ceiling), Grouped(ceiling.limit.into()));
     let still_works = still_works(named, all);
 
     let opening = match ceiling.measure {
@@ -48,19 +48,24 @@ pub(super) fn refusal(named: &Standing<'_>, all: &[Standing<'_>], reset: &str) -
         ),
         _ => format!("You've hit {limit}."),
     };
-    match ceiling.measure {
-        _ if ceiling.limit == 0 => {
-            format!(
-                "{opening} Waiting will not help, since the limit is 0 every day. {still_works}"
-            )
+    let it = if ceiling.measure == Measure::Rows { "The limit" } else { "It" };
+    let never_fits = |one: &&Standing<'_>| one.amount > one.ceiling.limit;
+    let waiting = match Some(named).filter(never_fits).or_else(|| all.iter().find(never_fits)) {
+        None => format!("{it} resets at {reset}."),
+        Some(_) if ceiling.limit == 0 => {
+            "Waiting will not help, since the limit is 0 every day.".to_owned()
         }
-        Measure::Rows if amount > ceiling.limit => format!(
-            "{opening} The limit resets at {reset}, but waiting will not help: the batch is larger \
-             than the whole limit. {still_works}"
+        Some(Standing { ceiling, .. }) => format!(
+            "{it} resets at {reset}, but waiting will not help: this call is larger than the whole \
+             limit for {}.",
+            about(ceiling)
         ),
-        Measure::Rows => format!("{opening} The limit resets at {reset}. {still_works}"),
-        _ => format!("{opening} It resets at {reset}. {still_works}"),
-    }
+    };
+    format!("{opening} {waiting} {still_works}")
+}
+
+fn about(ceiling: &Ceiling) -> String {
+    ceiling.about.clone().unwrap_or_else(|| subject(ceiling, 2))
 }
 
 /// The ceiling's own words can be trusted only if no other ceiling refuses what it lets through.

@@ -91,6 +91,27 @@ test("a rows refusal gives the batch, what remains, and whether waiting helps", 
   );
 });
 
+test("waiting will not help a batch that no day fits, whichever ceiling is named", async () => {
+  const { write } = limited({ writes: 1 });
+  await write();
+  const { ceiling, message } = await write(1001);
+  assert.equal(ceiling, "writes");
+  assert.match(
+    message,
+    /will not help: this call is larger than the whole limit for changed records/,
+  );
+});
+
+test("a ceiling that a call just fits is not named, and one at just 80% is not advised of", async () => {
+  const { write } = limited({ calls: 5, writes: 4, rows: 10 });
+  await repeat(3, write);
+  assert.equal((await write(8)).ceiling, "rows");
+  assert.equal(
+    (await write(5)).advisory,
+    "4 of today's 4 writes used. It resets at midnight Pacific.",
+  );
+});
+
 test("a limit of 0 promises no reset", async () => {
   const { message } = await limited({ writes: 0 }).write();
   assert.match(message, /Waiting will not help/);
@@ -126,7 +147,10 @@ test("what still works names every tool that is spent, and no batch that another
   assert.match((await read("a")).message, /Every tool still works except a, b and c\.$/);
   const rows = { name: "rows", limit: 5, counts: "rows", stillWorks: "Send fewer." };
   const { write } = only([rows, spent("save", "writes", ["save"])]);
-  assert.match((await write(6)).message, /whole limit\. Reading still works\.$/);
+  assert.match(
+    (await write(6)).message,
+    /whole limit for changed records\. Reading still works\.$/,
+  );
 });
 
 test("the reset is named by the clock's real reading in a concrete zone", async () => {

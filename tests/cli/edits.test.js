@@ -5,7 +5,7 @@ import { chmodSync, lstatSync, statSync, symlinkSync, watch } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { CLI, workspace } from "../support/cli.js";
-import { KEY_A, KEY_B, leaf, NOW, organization } from "../support/fixtures.js";
+import { KEY_A, KEY_B, KEY_C, leaf, NOW, organization } from "../support/fixtures.js";
 
 const starting = (settings = organization({ lab: leaf() }), more = {}) =>
   workspace({ "organization.json": settings, ...more });
@@ -49,8 +49,16 @@ test("move keeps a key quota's since, reset sets now, and remove removes", async
   }
 });
 
-test("move does not overwrite another quota", async () => {
-  const { run } = starting(organization({ lab: leaf(), other: leaf() }));
+test("move keeps the operator's fields, overwrites no quota and orphans none", async () => {
+  const keys = { [KEY_A]: leaf({ note: "kept" }) };
+  const settings = organization({ lab: leaf(), other: leaf() }, keys);
+  const { run, tokens } = starting(settings, { "l.json": [[KEY_A, KEY_B]] });
+  const move = (to) => run(`move --key ${KEY_A} --to ${to} --lineages l.json`);
+  assert.match((await move(KEY_C)).stderr, /in no agent's lineage/);
+  await move(KEY_B);
+  assert.deepEqual(tokens().keys, { [KEY_B]: keys[KEY_A] });
+  const orphan = await run(`set --key ${KEY_C} --limit 1 --lineages l.json`);
+  assert.match(orphan.stdout, /limits no launch/);
   assert.match((await run("move --to other")).stderr, /already a quota/);
 });
 

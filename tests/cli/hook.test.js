@@ -36,11 +36,12 @@ test("it never answers Stop, whatever is spent or broken", async () => {
 });
 
 test("it stops, naming the cause, whenever it cannot vouch for the count", async () => {
-  const fine = workspace(using(1));
+  const fine = workspace({ ...using(1), "unrelated.json": { name: "app" } });
   for (const [more, cause] of [
     ["--claude-code gone", /holds no Claude Code transcripts/],
     ["--account lap", /No daily quota covers account "lap"/],
     ["--org gone.json", /gone\.json cannot be used/],
+    ["--org unrelated.json", /No daily quota covers this launch/],
     ["--misspelt", /unknown option/],
   ]) {
     const answer = await hook(fine, "PreToolUse", more);

@@ -21,14 +21,15 @@ const files = {
   "projects/p/s.jsonl": jsonLines([response("a", 10)]),
 };
 const { run, text } = workspace(files);
-const INPUTS = `--records r.jsonl --lineages l.json --now ${NOW}`;
+const CONTEXT = `--lineages l.json --now ${NOW}`;
+const INPUTS = `--records r.jsonl ${CONTEXT}`;
 const json = async (...args) => JSON.parse((await run(...args)).stdout);
 
 test("with --json, report and history print what the plug-in returns, without later records", async () => {
   const input = { settings, records, lineages, now: NOW, until: NOW };
   assert.deepEqual(await json(`report --json ${INPUTS}`), report(input));
   assert.deepEqual(await json(`history --json --days 3 ${INPUTS}`), history({ ...input, days: 3 }));
-  const piped = await json(`report --json ${INPUTS} --records -`, JSON.stringify(records));
+  const piped = await json(`report --json ${CONTEXT} --records -`, JSON.stringify(records));
   assert.deepEqual(piped, report(input));
 });
 
@@ -63,6 +64,16 @@ test("transcripts are the records of --account, and add to a file's", async () =
   assert.equal(await counts("--claude-code . --account other"), 85);
 });
 
+test("a transcript line that cannot be read is named, and transcripts vouch for no key", async () => {
+  const cut = workspace({ ...files, "projects/p/s.jsonl": '\n{"message":' });
+  const { stderr } = await cut.run(`report --claude-code ${CONTEXT}`);
+  assert.match(stderr, /s\.jsonl:2 cannot be read, and counts as an unknown turn\./);
+  assert.match(
+    (await run(`check --claude-code --key ${KEY_A} ${CONTEXT}`)).stderr,
+    /needs --records/,
+  );
+});
+
 test("check exits 0 when allowed, and 2 with the sentence when refused", async () => {
   const allowed = await run(`check ${INPUTS}`);
   assert.deepEqual([allowed.status, allowed.stderr], [0, ""]);
@@ -89,6 +100,8 @@ test("any failure exits 2, naming the file and line, with no stack trace", async
     ["--records nobody.json", /nobody\.json has no record with an account/],
     ["--records gone.json", /gone\.json cannot be used: no such file/],
     ["--records projects", /projects cannot be used/],
+    ["--records r.jsonl --records r.jsonl", /only once/],
+    ["--claude-code=", /Expected a path/],
     ["--records -", /stdin is empty/],
     ["--org leaf.json", /leaf\.json:18: launch\.limits\.tokens\.daily\.lab\.timeZone is "PST"/],
     ["--org cut.json", /cut\.json:2 is not JSON/],
@@ -98,7 +111,8 @@ test("any failure exits 2, naming the file and line, with no stack trace", async
     ["--acount lab", /unknown option/],
   ];
   for (const [more, message] of failures) {
-    const commands = ["check", "report"].map((name) => broken.run(`${name} ${INPUTS} ${more}`));
+    const words = `${more.startsWith("--records") ? CONTEXT : INPUTS} ${more}`;
+    const commands = ["check", "report"].map((name) => broken.run(`${name} ${words}`));
     for (const { status, stdout, stderr } of await Promise.all(commands)) {
       assert.deepEqual([status, stdout], [2, ""], more);
       assert.match(stderr, message);

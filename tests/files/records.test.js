@@ -33,9 +33,20 @@ test("a file's records are refused exactly where an array's are", async () => {
   const aboutRecords = refused.filter(({ input }) => input.records.length > 0);
   assert.ok(aboutRecords.length > 20);
   for (const example of aboutRecords) {
-    const error = await read(JSON.stringify(example.input.records)).catch(({ code }) => code);
-    assertConforms(example, { error });
+    const { code, message } = await read(JSON.stringify(example.input.records)).catch(
+      (error) => error,
+    );
+    assertConforms(example, { error: code });
+    assert.throws(() => report(example.input), { message: message.replace("r:1: ", "") });
   }
+});
+
+test("a whole number may be spelt with a point or an exponent, and a list is no owner", async () => {
+  const spelt = JSON.stringify(used(1, { output: 2 }))
+    .replace(":1,", ":1e3,")
+    .replace(":2,", ":5.0,");
+  assert.equal(report(question({ records: await read(spelt) }))[0].count, 1005);
+  await assert.rejects(read(JSON.stringify(used(1, { account: [] }))), { message: /is an array/ });
 });
 
 test("accounts and turns from a file are the same as those appended later", async () => {
@@ -71,8 +82,10 @@ test("an error names the line and the cause", async () => {
   }
 });
 
-test("an empty file is no usage yet, and text in place of bytes is an error", async () => {
-  for (const text of ["", "[]", "\n"]) assert.equal((await read(text)).size, 0);
+test("[] is no usage yet, and an empty file or text in place of bytes is an error", async () => {
+  assert.equal((await read("[]")).size, 0);
+  assert.equal((await read(jsonLines(["[]", used(1)]))).size, 1);
+  for (const text of ["", "\ufeff\n"]) await assert.rejects(read(text), { message: /r is empty/ });
   await assert.rejects(readRecords({ name: "r", chunks: ["[]"] }), { code: "bad-file" });
 });
 

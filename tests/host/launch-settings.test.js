@@ -125,6 +125,14 @@ test("a count is not handed on from a since that cannot be read", async () => {
   await assert.rejects(write(settings, addB), { code: "bad-time" });
 });
 
+test("a full document takes a move, and no quota more", async () => {
+  const daily = Object.fromEntries(Array.from({ length: 100_000 }, (_, index) => [`a${index}`, 0]));
+  const adding = (more) =>
+    write(organization(daily), { changes: { daily: { lab: fields, ...more } } });
+  assert.equal(tokens(await adding({ a0: null })).daily.lab.since, NOW);
+  await assert.rejects(adding({}), { code: "too-large" });
+});
+
 test("a bad write is refused with its own code", async () => {
   const lab = { scope: "account", id: "lab" };
   for (const [code, rest] of [

@@ -34,6 +34,8 @@ const TOO_LARGE = {
   "key ids": "keyed([Array(2 ** 32 - 1)])",
   "an account's length": "ask({ records: [used(1, { account: 'x'.repeat(1e8) })] })",
   "a turn's length": "ask({ records: [unknown('x'.repeat(1025))] })",
+  "a subject's length": "ask({ subject: { account: 'x'.repeat(1025) } })",
+  "a quota's name": "ask({ settings: organization({ ['x'.repeat(1025)]: leaf() }) })",
   days: "history(question({ days: 3661 }))",
   "days over all quotas": "history(question({ days: 1001, settings: organization(quotas(1000)) }))",
 };
@@ -44,13 +46,34 @@ for (const [what, expression] of Object.entries(TOO_LARGE)) {
   });
 }
 
-test("a ledger past its limits on keys and on names refuses the append", () => {
+test("a ledger past its limits on keys, accounts or names refuses the append", () => {
   const keys =
     "filled(11, (at) => many(1e5, (index) => used(1, { modelKeyId: key(at * 1e5 + index) })))";
   const names = "filled(27, () => Array(1e4).fill(unknown('x'.repeat(1000))))";
-  for (const expression of [keys, names]) {
+  const accounts =
+    "filled(11, (at) => many(1e5, (index) => used(1, { account: key(at * 1e5 + index) })))";
+  for (const expression of [keys, accounts, names]) {
     assert.deepEqual(capped(expression, 1024), { error: "too-large" });
   }
+});
+
+test("a name of just 1,024 characters is counted, however many bytes it takes", () => {
+  const count = `["x", "é"].map((char) => char.repeat(1024)).map((account) =>
+    ask({ settings: organization({ [account]: leaf() }), records: [used(7, { account })] })[0].count)`;
+  assert.deepEqual(capped(count), { answer: [7, 7] });
+});
+
+test("a ledger that is pruned never comes to its limit on names", () => {
+  const size = `{
+    const ledger = new Ledger();
+    const batch = many(1e4, (index) => unknown("x".repeat(1000), { account: "y".repeat(999) + index }));
+    for (let round = 0; round < 30; round++) {
+      ledger.prune(Date.now());
+      ledger.append(batch);
+    }
+    return ledger.size;
+  }`;
+  assert.deepEqual(capped(size), { answer: 1e4 });
 });
 
 test("10 million records are counted, as an array and in a ledger", () => {

@@ -88,6 +88,15 @@ for (const [version, sdk] of Object.entries(SDKS)) {
       assert.deepEqual([codeOf(await call("unlisted")), ran], ["check_failed", []]);
     });
 
+    test("a tool that is renamed keeps its rules, and one added in mid-call does not run", async (t) => {
+      const user = () => Boolean(register("sudden", {})) && "ada";
+      const { call, register, ran, premium } = await serve(t, { user });
+      premium.update({ name: "renamed" });
+      assert.equal(codeOf(await call("renamed")), "supporter_required");
+      assert.match(await call("sudden").then(JSON.stringify, String), /not found/);
+      assert.deepEqual(ran, []);
+    });
+
     test("a schema that refers to itself still takes results, advisories and refusals", async (t) => {
       const { call, client, register } = await serve(t, { limits: { calls: 1 } });
       const tree = z.object({
@@ -131,6 +140,9 @@ for (const [version, sdk] of Object.entries(SDKS)) {
         [{ tools: { save: { rows: 1 } } }, /"premium" is a write under a rows ceiling/],
         [{ tools: { ...rows, search: { write: true } } }, /"search" is a write/],
         [{ tools: { ...rows, search: { memberOnly: true } } }, /"memberOnly"/],
+        [{ tools: { ...rows, search: { rows: 1 } } }, /"search" has `rows` and a readOnlyHint/],
+        [{ tools: new Map() }, /options\.tools/],
+        [{ scopes: () => [] }, /options\.writeScope/],
         [{ writescope: "notes:write" }, /"writescope"/],
         [{ user: "ada" }, /options\.user/],
       ]) {

@@ -32,7 +32,7 @@ export function notes(sdk, { limits, serverOptions, ...options } = {}) {
     },
     ...options,
   });
-  register("premium", {});
+  const premium = register("premium", {});
   const schemas = {
     inputSchema: z.object({ notes: z.array(z.string()).default(["default"]) }),
     outputSchema: z.object({ saved: z.number() }),
@@ -41,7 +41,7 @@ export function notes(sdk, { limits, serverOptions, ...options } = {}) {
     if (notes.includes("throw")) throw new Error("failed halfway");
     return { ...text("saved"), structuredContent: { saved: new Set(notes).size } };
   });
-  return { server, register, ran, counts };
+  return { server, register, ran, counts, premium };
 }
 
 if (process.argv[2] in SDKS) {

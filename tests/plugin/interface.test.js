@@ -85,6 +85,20 @@ test("an error names the code, the place, the value and what was expected", () =
   );
 });
 
+test("an error quotes a value as JavaScript would know it", () => {
+  for (const [record, words] of [
+    [5, "records[0] is 5, expected an object"],
+    [used(1e300), "is 1e300,"],
+    [used(1, { at: new Date(Number.NaN) }), "is an invalid Date,"],
+    [used(new Date(7)), "is a Date at 7 ms,"],
+  ]) {
+    assert.throws(
+      () => report(question({ records: [record] })),
+      ({ message }) => message.includes(words),
+    );
+  }
+});
+
 test("control characters in a name never reach a sentence", () => {
   const account = "a\u001b[2J\n\u202e";
   const settings = organization({ [account]: leaf({ limit: 0 }) });

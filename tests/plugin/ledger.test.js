@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { history, Ledger, mayLaunch, report } from "daily-quota";
 import {
   DAY_START,
+  KEY_A,
   leaf,
   NOW,
   organization,
@@ -59,6 +60,26 @@ test("an unknown turn appended after a question shows in the next", () => {
   assert.equal(entry(ledger).unknownTurns, 1);
   ledger.append([unknown(1), unknown(2)]);
   assert.equal(entry(ledger).unknownTurns, 2);
+});
+
+test("every day of a history sees the unknown turns appended since the last question", () => {
+  const records = ledgerOf(unknown(1));
+  const turns = () =>
+    history(question({ records, days: 2 }))[0].days.map((day) => day.unknownTurns);
+  assert.deepEqual(turns(), [0, 1]);
+  records.append([unknown(2)]);
+  assert.deepEqual(turns(), [0, 2]);
+});
+
+test("prune keeps a key's later records", () => {
+  const records = ledgerOf(used(5, { modelKeyId: KEY_A }));
+  records.prune(DAY_START);
+  const keyed = {
+    settings: organization({}, { [KEY_A]: leaf() }),
+    lineages: [],
+    subject: undefined,
+  };
+  assert.equal(entry(records, keyed).count, 5);
 });
 
 test("prune keeps a record at its instant, and drops earlier ones", () => {

@@ -41,6 +41,8 @@ const folder = temporaryFolder({
   "org.json": settings,
   "usage.jsonl": jsonLines(records),
   "keys.json": lineages,
+  "none.json": [],
+  "nameless.json": { launch: { limits: { tokens: { daily: { other: leaf() } } } } },
   "bad.jsonl": jsonLines([used(1), used("x")]),
   "bad-leaf.json": organization({ lab: leaf({ timeZone: "PST" }) }),
   "claude/history.jsonl": jsonLines([response("outside", 1000)]),
@@ -242,17 +244,23 @@ test("dropped files are told apart by what they hold", async (t) => {
   await drop("keys.json", "usage.jsonl", "org.json");
   await shows(card(KEY_A), "1,234 of 1,500");
   assert.equal(await page.getByText("Sample").count(), 0);
+  await drop("none.json");
+  await shows(card(KEY_A), "Orphaned");
+  await shows(card("lab"), "1,234 of 2,000");
   await drop("claude");
   await shows(card("lab"), "159 of 2,000");
 });
 
 test("a Claude Code folder counts for the account of whichever file is open", async (t) => {
-  const { page, pick, card } = await visit(t);
+  const { page, pick, card, press } = await visit(t);
   await pick("Claude Code", "claude");
   await shows(page, "No quota is set yet");
   await pick(LABELS.keys, "keys.json");
   await pick(LABELS.org, "org.json");
   await shows(card("lab"), "159 of 2,000");
+  await pick(LABELS.org, "nameless.json");
+  await press("Go back to what was open");
+  await shows(card("other"), "No count");
 });
 
 test("a quota is edited by keyboard alone, and the focus comes back", async (t) => {

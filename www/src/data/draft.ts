@@ -66,7 +66,11 @@ export async function outcomeOf(
 
   try {
     const write = { settings, now: Date.now(), keyLineages: () => lineages ?? [] };
-    return { settings: await launchSettings({ ...write, ...writeOf(draft) }), errors };
+    const after = await launchSettings({ ...write, ...writeOf(draft) });
+    // Fields of the operator's own, such as a note, move with the quota.
+    const moved = draft.action === "move" && findQuota(after, draft.scope, draft.id)?.leaf;
+    if (moved) Object.assign(moved, { ...draft.from?.leaf, ...moved });
+    return { settings: after, errors };
   } catch (error) {
     return { errors: { whole: (error as Error).message } };
   }

@@ -52,7 +52,8 @@ export async function readClaudeFolder(
 /** What a dropped file is, from how it starts. */
 export async function kindOf(file: File): Promise<Kind> {
   const start = await file.slice(0, 4096).text();
-  if (/^\s*\[\s*\[/.test(start)) return "lineages";
+  // An empty list could be either, and as records it would show every count as zero.
+  if (/^\s*\[\s*[[\]]/.test(start)) return "lineages";
   const isOneObject = /^\s*\{/.test(start) && !file.name.endsWith(".jsonl");
   const isRecord = /"at"\s*:/.test(start) && !/"launch"\s*:\s*\{|"plugins"/.test(start);
   return isOneObject && !isRecord ? "organization" : "records";

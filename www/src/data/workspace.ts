@@ -168,7 +168,11 @@ export class Workspace {
     this.#replaceOrganization(file);
     // Sample usage would show every real quota at zero.
     if (this.isSample("records")) this.records = undefined;
-    if (this.records?.folder) this.openFolder(this.records.folder);
+    if (this.records?.folder) {
+      this.openFolder(this.records.folder);
+      this.records.ledger.dispose();
+      this.records = undefined;
+    }
   }
 
   #takeRecords(records: Records): void {
