@@ -153,6 +153,14 @@ test("what still works names every tool that is spent, and no batch that another
   );
 });
 
+test("a smaller batch is offered although a ceiling on another tool is spent", async () => {
+  const { message } = await limited({ search: 0, rows: 5 }).write(6);
+  assert.match(
+    message,
+    /A batch of up to 5 still fits\. Reading still works, except with search\.$/,
+  );
+});
+
 test("the reset is named by the clock's real reading in a concrete zone", async () => {
   const ceilings = [{ name: "calls", limit: 1, counts: "calls" }];
   for (const [reset, timeZone, words] of [
@@ -211,6 +219,7 @@ test("a bad policy is refused with the place of its fault", () => {
     assert.throws(create, { code: "bad-policy", path: `policy.${path}` });
   }
   assert.throws(() => createCeilings({ store: memoryStore() }), { code: "bad-policy" });
+  assert.throws(() => only(policy().ceilings, { name: "x".repeat(1025) }), { code: "too-large" });
   assert.throws(() => only(Array(1001).fill(0)), { code: "too-large" });
 });
 

@@ -71,7 +71,18 @@ test("advisor iterations count, and other iterations and tool results do not", a
 });
 
 test("lines with no id each count", async () => {
-  assert.deepEqual(await outputs([response(undefined, 5), response(undefined, 5)]), [5, 5]);
+  for (const id of [undefined, ""]) {
+    assert.deepEqual(await outputs([response(id, 5), response(id, 5)]), [5, 5]);
+  }
+});
+
+test("a line's own usage counts, whatever else it carries", async () => {
+  assert.deepEqual(await outputs([response("a", 5, { data: { message: {} } })]), [5]);
+});
+
+test("an unknown turn is named by its own file and line", async () => {
+  const turns = (await read(["", "{"], ["{"])).map(({ launch, turn }) => `${launch}:${turn}`);
+  assert.deepEqual(turns, ["0.jsonl:2", "1.jsonl:1"]);
 });
 
 test("a line cut off anywhere is an unknown turn at the file's modification time", async () => {
@@ -103,6 +114,7 @@ test("lines that hold no usage are no turns", async () => {
   const lines = [
     "",
     "  ",
+    "plain text",
     { type: "summary" },
     response("a", null),
     '{"type":"user","message":"cut',

@@ -25,12 +25,21 @@ for (const [version, sdk] of Object.entries(SDKS)) {
         scopes: async () => state.scopes,
         isMember: async () => state.isMember,
       });
-      const codes = [];
+      const results = [];
       for (const change of [{}, { scopes: ["notes:write"] }, { isMember: true }]) {
         Object.assign(state, change);
-        codes.push(codeOf(await call("premium")));
+        results.push(await call("premium"));
       }
-      assert.deepEqual(codes, ["insufficient_scope", "supporter_required", "quota_exceeded"]);
+      assert.deepEqual(results.map(codeOf), [
+        "insufficient_scope",
+        "supporter_required",
+        "quota_exceeded",
+      ]);
+      assert.match(
+        results[0].content[0].text,
+        /lacks the "notes:write" permission\. Waiting will not/,
+      );
+      assert.match(results[1].content[0].text, /for members only\. Waiting will not/);
       assert.deepEqual([ran, await counts()], [[], [0, 0, 0, 0]]);
       state.scopes = [];
       assert.deepEqual(await call("search"), text("search"));
