@@ -35,7 +35,7 @@ heading("A write call's three ceilings, 1,000 users", "rate-limiter-flexible");
 const inMemory = (options) => new RateLimiterMemory(options);
 await compare("memory", memoryStore(), inMemory);
 await compare("memory, 200,000 users", memoryStore(), inMemory, { users: 200_000 });
-await compare("memory, every call refused", memoryStore(), inMemory, { limit: 1 });
+await compare("memory, the same refusal over and over", memoryStore(), inMemory, { limit: 1 });
 
 for (const synchronous of ["NORMAL", "FULL"]) {
   const [ours, storeClient] = ["ours", "theirs"].map((name) => {

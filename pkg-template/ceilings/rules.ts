@@ -15,6 +15,8 @@ export interface Cost {
   needsRows: boolean;
 }
 
+type Refusal = [ceiling: number, remaining: number, message: string];
+
 type Outline = [string, [name: string, limit: number, quietUpTo: number, tools: string[]][]];
 
 /** No counter lives in it, so a trap loses nothing. */
@@ -29,6 +31,9 @@ export class Rules {
   /** For a read and for a write, of each tool that the policy names and of any other. */
   readonly #costs: Map<string, [Cost, Cost]>;
   readonly #otherCosts: [Cost, Cost];
+  #lastRefusal:
+    | { counts: number[]; amounts: number[]; now: number; refusal: Refusal | null }
+    | undefined;
 
   constructor(policy: unknown) {
     this.#json = reading("bad-policy", "policy", () => JSON.stringify(policy) ?? "null");
@@ -54,8 +59,15 @@ export class Rules {
     return { now, start, resetsAt };
   }
 
-  refusal(counts: number[], amounts: number[], now: number): [number, number, string] | null {
-    return this.#ask((rules) => rules.refusal(asTyped(counts), asTyped(amounts), now));
+  /** A runaway loop meets the same refusal over and over, so the last one is kept. */
+  refusal(counts: number[], amounts: number[], now: number): Refusal | null {
+    const last = this.#lastRefusal;
+    if (last?.now === now && isSame(last.counts, counts) && isSame(last.amounts, amounts)) {
+      return last.refusal;
+    }
+    const refusal = this.#ask((rules) => rules.refusal(asTyped(counts), asTyped(amounts), now));
+    this.#lastRefusal = { counts, amounts, now, refusal };
+    return refusal;
   }
 
   advisory(counts: number[], now: number): string | null {
@@ -70,6 +82,8 @@ export class Rules {
     });
   }
 }
+
+const isSame = (a: number[], b: number[]) => a.every((number, index) => number === b[index]);
 
 /** The glue copies with `set`, which takes a plain array. A typed one would cost an allocation. */
 const asTyped = (numbers: number[]) => numbers as unknown as Float64Array;
