@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
+import { CCUSAGE, installCcusage } from "../scripts/lib/setup.js";
 import { leaf, organization } from "../tests/support/fixtures.js";
 import { temporaryFolder } from "../tests/support/folder.js";
 import { workload } from "../tests/support/workload.js";
@@ -10,7 +11,6 @@ import { writeHistory } from "./lib/history.js";
 import { heading, race, ratioRow, sizeRow } from "./lib/measure.js";
 
 const CLI = resolve("pkg/cjs/cli.js");
-const CCUSAGE = resolve("node_modules/ccusage/src/cli.js");
 const PEAK = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 const node = (folder, ...words) =>
@@ -20,6 +20,7 @@ const node = (folder, ...words) =>
     encoding: "utf8",
   });
 
+installCcusage();
 heading("The command line on Claude Code transcripts", "ccusage 20.0.24");
 for (const megabytes of [5, 500]) {
   const quota = leaf({ limit: 1e15, reset: "00:00", timeZone: "UTC" });

@@ -72,3 +72,11 @@ export function installWasmtime() {
   run("python3", ["-m", "venv", join(tools, "python")]);
   run(PYTHON, ["-m", "pip", "install", "--quiet", "wasmtime==51.0.0"]);
 }
+
+/** Only a benchmark runs it, so it stays out of the lock file and of every other install. */
+export const CCUSAGE = join(tools, "node_modules/ccusage/src/cli.js");
+
+export function installCcusage() {
+  if (existsSync(CCUSAGE)) return;
+  run("npm", ["install", "--prefix", tools, "--no-save", "--ignore-scripts", "ccusage@20.0.24"]);
+}
