@@ -182,13 +182,12 @@ export class Chunk {
 }
 
 /**
- * Pulls records and their strings into the cache. In loops this short the processor waits for many
- * at once, where the copying loop would wait for each in turn. The sum only keeps the loops alive.
+ * Pulls records and their strings into the cache. In a loop this short the processor waits for many
+ * at once, where the copying loop would wait for each in turn. The sum only keeps the loop alive.
  */
 function prefetch(records: unknown[], start: number, end: number): number {
   let sum = 0;
   try {
-    for (let index = start; index < end; index++) if (typeof records[index] === "object") sum++;
     for (let index = start; index < end; index++) {
       const { at, account, modelKeyId } = records[index] as Fields;
       if (typeof at === "string") sum++;

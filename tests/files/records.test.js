@@ -89,6 +89,11 @@ test("[] is no usage yet, and an empty file or text in place of bytes is an erro
   await assert.rejects(readRecords({ name: "r", chunks: ["[]"] }), { code: "bad-file" });
 });
 
+test("a field that is ignored may nest to any depth", async () => {
+  const nested = "[".repeat(1e6) + "]".repeat(1e6);
+  assert.equal((await read(JSON.stringify(used(1, { note: "?" })).replace('"?"', nested))).size, 1);
+});
+
 test("a record past the limit is refused", async () => {
   const chunks = [Buffer.from('{"note":"'), ...Array(129).fill(Buffer.alloc(1 << 20, "}"))];
   await assert.rejects(readRecords({ name: "r", chunks }), { code: "too-large", path: "r:1" });
