@@ -1,5 +1,5 @@
+import { LONGEST_DELAY } from "../core/deadline.js";
 import { createLimits } from "../host/limits.js";
-import { enabledPlugins } from "../host/situation.js";
 import type { LimitCheck } from "../host/types.js";
 import * as plugin from "../index.js";
 import type { Entry } from "../types.js";
@@ -11,9 +11,6 @@ interface CheckOptions extends Options {
   harness: string;
   hook?: true;
 }
-
-/** A read may take as long as it needs. */
-const NO_TIME_LIMIT = 2 ** 31 - 1;
 
 /** Returns if the launch is allowed, and otherwise throws the sentence that refuses it. */
 export async function check(options: CheckOptions): Promise<void> {
@@ -43,14 +40,15 @@ export async function check(options: CheckOptions): Promise<void> {
     records: () => inputs.records(1),
     lineages: () => inputs.lineages(),
     now: () => inputs.now,
-    timeoutMs: NO_TIME_LIMIT,
+    // A read may take as long as it needs.
+    timeoutMs: LONGEST_DELAY,
   }).mayLaunch({ harness, account: options.account, modelKeyId: key });
 
   if (options.json) printJson(answer);
   if (!answer.allowed) throw new Error(answer.message);
 
   const settings = inputs.organization.value;
-  const isEnabled = enabledPlugins(settings).includes(plugin.name);
+  const isEnabled = inputs.isEnabled();
   const account = answer.account === null ? [] : [`account "${answer.account}"`];
   const subject = [...account, ...(key ? [`model key ${key}`] : [])].join(" or ") || "this launch";
   if (hook) {

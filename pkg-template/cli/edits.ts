@@ -6,7 +6,7 @@ import type { Change, Write } from "../host/types.js";
 import { name as PLUGIN } from "../index.js";
 import { LEVELS } from "../plugin/document.js";
 import type { Leaf, Scope, Settings } from "../types.js";
-import type { Inputs } from "./inputs.js";
+import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { type EditOptions, editOrganization } from "./organization-file.js";
 import { grouped, print } from "./terminal.js";
 
@@ -111,9 +111,7 @@ async function editQuota(
     const { now } = inputs;
     const after = await launchSettings({ settings, now, keyLineages, ...write(target, settings) });
     sentences.push(conclude(target, after, inputs));
-    if (!inputs.located(() => enabledPlugins(after)).includes(PLUGIN)) {
-      sentences.push("The quotas are not enforced. Run `daily-quota enable` to enforce them.");
-    }
+    if (!inputs.isEnabled(after)) sentences.push(NOT_ENFORCED);
     return after;
   };
   const revision = await editOrganization(options, edit, first);

@@ -7,6 +7,7 @@ import { QuotaError } from "../core/error.js";
 import { unexpected } from "../core/given.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
+import { enabledPlugins } from "../host/situation.js";
 import * as plugin from "../index.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
 import { printError, withProgress } from "./terminal.js";
@@ -20,6 +21,9 @@ export interface Options {
   claudeCode?: string | true;
   json?: true;
 }
+
+export const NOT_ENFORCED =
+  "The quotas are not enforced. Run `daily-quota enable` to enforce them.";
 
 export type Organization = JsonFile<Settings> & { bytes: Uint8Array };
 
@@ -85,7 +89,8 @@ export class Inputs {
       throw new QuotaError("bad-records", "a source of records", problem);
     }
     // Asking first finds a bad quota before a long read, and not after it.
-    const histories = this.located(() => plugin.history({ ...this.question(), records: [], days }));
+    const question = { ...this.question(), records: [], days };
+    const histories = this.located(() => plugin.history(question));
     const starts = histories.map(({ days }) => Date.parse(days[0]?.dayStart as string));
     const changedSince = starts.reduce((a, b) => Math.min(a, b), Date.now());
 
@@ -104,24 +109,24 @@ export class Inputs {
     return ledger ?? transcribed;
   }
 
-  /** Runs `work`, and names the file and line of whatever it finds wrong in the JSON files. */
+  /** Runs `work`, which reads no file, and names the file and line of whatever it finds wrong in the JSON files. */
   located<T>(work: () => T): T {
     try {
       return work();
     } catch (thrown) {
-      throw this.locate(thrown);
+      if (!(thrown instanceof QuotaError)) throw thrown;
+      const { code, path, problem } = thrown;
+      const file = path.startsWith("lineages")
+        ? this.#lineages
+        : /^(settings|launch|plugins)/.test(path) && this.#organization;
+      if (!file) throw thrown;
+      throw new QuotaError(code, `${file.name}:${file.lineOf(path)}: ${path}`, problem);
     }
   }
 
-  locate(thrown: unknown): unknown {
-    if (!(thrown instanceof QuotaError)) return thrown;
-    const { code, path, problem } = thrown;
-    const isIn = (start: RegExp) => start.test(path) && !/:\d+/.test(path.split("[")[0] ?? "");
-    const file = isIn(/^lineages($|\[)/)
-      ? this.#lineages
-      : isIn(/^(settings$|launch$|launch\.|plugins)/) && this.#organization;
-    if (!file || code === "bad-file") return thrown;
-    return new QuotaError(code, `${file.name}:${file.lineOf(path)}: ${path}`, problem);
+  /** Whether a version of the organization file enforces its quotas. */
+  isEnabled(settings = this.organization.value): boolean {
+    return this.located(() => enabledPlugins(settings)).includes(plugin.name);
   }
 
   /** `--account`, or else the document's own. */

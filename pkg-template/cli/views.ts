@@ -2,10 +2,9 @@
 
 import Table from "cli-table3";
 import picocolors from "picocolors";
-import { enabledPlugins } from "../host/situation.js";
 import * as plugin from "../index.js";
 import type { Day, Entry } from "../types.js";
-import { Inputs, type Options } from "./inputs.js";
+import { Inputs, NOT_ENFORCED, type Options } from "./inputs.js";
 import { revisionOf } from "./revision.js";
 import { grouped, print, printable, printJson } from "./terminal.js";
 
@@ -24,8 +23,7 @@ export async function report(options: Options): Promise<void> {
   const entries = plugin.report({ records: await inputs.records(1), ...inputs.question() });
   if (options.json) return printJson(entries);
 
-  const { value: settings, bytes } = inputs.organization;
-  const isEnabled = inputs.located(() => enabledPlugins(settings)).includes(plugin.name);
+  const isEnabled = inputs.isEnabled();
   // Two lines a quota keep the table narrow enough for a terminal.
   const rows = entries.map((entry) => [
     `${printable(entry.id)}\n${colors.dim(entry.scope)}`,
@@ -39,8 +37,8 @@ export async function report(options: Options): Promise<void> {
   if (entries.some(({ orphan }) => orphan)) {
     print("An orphaned quota limits no launch: its key is in no lineage. Move it or remove it.");
   }
-  if (!isEnabled) print("The quotas are not enforced. Run `daily-quota enable` to enforce them.");
-  print(`Revision ${revisionOf(bytes)}`);
+  if (!isEnabled) print(NOT_ENFORCED);
+  print(`Revision ${revisionOf(inputs.organization.bytes)}`);
 }
 
 export async function history(options: Options & { days: number }): Promise<void> {

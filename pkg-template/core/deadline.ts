@@ -2,7 +2,7 @@ import { QuotaError } from "./error.js";
 import { unexpected } from "./given.js";
 
 /** Timers treat a longer delay as 1 ms. */
-const LONGEST_DELAY = 2 ** 31 - 1;
+export const LONGEST_DELAY = 2 ** 31 - 1;
 
 export function checkDelay(millis: unknown, path: string): number {
   if (typeof millis === "number" && millis > 0 && millis <= LONGEST_DELAY) return millis;

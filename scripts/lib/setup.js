@@ -54,7 +54,7 @@ export function findChromium() {
     .find(Boolean);
 }
 
-export function installFromDebian(name) {
+function installFromDebian(name) {
   if (!output("apt-get", ["--version"])) throw new Error(`Install ${name}, and run this again.`);
   const [command, ...apt] = process.getuid() === 0 ? ["apt-get"] : ["sudo", "apt-get"];
   const env = { DEBIAN_FRONTEND: "noninteractive" };
