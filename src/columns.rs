@@ -6,7 +6,6 @@
 
 use crate::given::whole;
 use crate::instant::Instant;
-use crate::key::KeyId;
 use crate::limits;
 use crate::record::{Field, Record, Usage, is_account_length};
 use crate::timestamp::TimestampReader;
@@ -47,22 +46,30 @@ pub struct Fault {
 
 impl<'a> Columns<'a> {
     /// Checks each record and passes it on. An unknown turn is named by its row.
+    ///
+    /// `read_key` gives `None` for a bad key id, and `Some(None)` for one of no interest.
     #[inline(always)]
-    pub fn decode(mut self, mut take: impl FnMut(Record<usize, usize>)) -> Result<(), Fault> {
+    pub fn decode<Key>(
+        mut self,
+        mut read_key: impl FnMut(&[u8]) -> Option<Option<Key>>,
+        mut take: impl FnMut(Record<usize, usize, Key>),
+    ) -> Result<(), Fault> {
         let mut timestamps = TimestampReader::default();
         for (row, cells) in self.rows.as_chunks().0.iter().enumerate() {
-            take(self.read(row, cells, &mut timestamps).map_err(|field| Fault { row, field })?);
+            let record = self.read(row, cells, &mut timestamps, &mut read_key);
+            take(record.map_err(|field| Fault { row, field })?);
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn read(
+    fn read<Key>(
         &mut self,
         row: usize,
         &[kind, at_length, account_length, key_length, account, a, b, c, d]: &[i32; 9],
         timestamps: &mut TimestampReader,
-    ) -> Result<Record<usize, usize>, Field> {
+        read_key: &mut impl FnMut(&[u8]) -> Option<Option<Key>>,
+    ) -> Result<Record<usize, usize, Key>, Field> {
         match kind {
             KNOWN | UNKNOWN => {}
             NOT_AN_OBJECT => return Err(Field::Whole),
@@ -80,7 +87,7 @@ impl<'a> Columns<'a> {
         };
         let key = match key_length {
             ABSENT => None,
-            length => Some(KeyId::parse(self.next_text(length)).ok_or(Field::ModelKeyId)?),
+            length => read_key(self.next_text(length)).ok_or(Field::ModelKeyId)?,
         };
         let usage = match kind {
             KNOWN if a | b | c | d >= 0 => Usage::of([a, b, c, d].map(|n| u64::from(n as u32)))?,

@@ -20,7 +20,7 @@
 //! let mut tally = Tally::new(&quotas, &question);
 //! let account = quotas.account_owner("research");
 //! let record = Record { at: now, account, key: None, usage: Usage::<()>::Tokens(160) };
-//! tally.add(&quotas, &record, |_, _| true);
+//! tally.add(record, |_, _| true);
 //!
 //! let refusal = question.refusal(&quotas, &tally.into_counts());
 //! assert_eq!(refusal.map(|refusal| refusal.entry.count.tokens), Some(160));
@@ -40,6 +40,7 @@ mod instant;
 pub mod js;
 mod json;
 mod key;
+mod key_owners;
 mod ledger;
 pub mod limits;
 mod lineage;
@@ -64,6 +65,7 @@ pub use given::Given;
 pub use instant::Instant;
 pub use json::Json;
 pub use key::KeyId;
+pub use key_owners::KeyOwners;
 pub use ledger::{Batch, Ledger};
 pub use question::{Count, Question, Subject};
 pub use quota::{Leaf, Quota, Scope, Written};

@@ -71,6 +71,10 @@ impl Quotas {
         self.accounts.get(account).copied()
     }
 
+    pub(crate) fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     #[inline(always)]
     pub(crate) fn key_owner(&self, key: KeyId) -> Option<OwnerId> {
         self.keys.get(&key).copied()

@@ -87,8 +87,9 @@ impl Question {
         for (index, raw) in records.enumerate() {
             let Record { at, account, key, usage } = raw.check(index)?;
             let account = account.and_then(|name| quotas.account_owner(name));
+            let key = key.and_then(|key| quotas.key_owner(key));
             let record = Record { at, account, key, usage };
-            tally.add(quotas, &record, |cell, turn| seen.insert((cell, turn.clone())));
+            tally.add(record, |cell, turn| seen.insert((cell, turn.clone())));
         }
         Ok(tally.into_counts())
     }

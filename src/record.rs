@@ -9,15 +9,15 @@ use crate::limits;
 pub(crate) const AN_ACCOUNT: &str = "an account name or null";
 pub(crate) const A_KEY_ID_OR_NULL: &str = "a key id of 12 hex digits or null";
 
-/// A checked record. Each adapter has its own cheap way to name an account and a turn.
+/// A checked record. Each adapter has its own cheap way to name an account, a turn and a key.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Record<Account, Turn> {
+pub struct Record<Account, Turn, Key = KeyId> {
     /// When the turn happened.
     pub at: Instant,
     /// The account that it ran on.
     pub account: Option<Account>,
     /// The model key that it used.
-    pub key: Option<KeyId>,
+    pub key: Option<Key>,
     /// What it spent.
     pub usage: Usage<Turn>,
 }

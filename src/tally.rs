@@ -1,7 +1,6 @@
 //! Counts records in one pass, keeping none of them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -22,9 +21,19 @@ pub struct Tally {
 /// One owner's windows. The usual case, a single one, is spelled out so that it costs no search.
 #[derive(Clone, Debug)]
 enum Windows {
-    None,
-    One { window: Range<Instant>, cell: usize },
+    One(Single),
     Many(Box<Overlapping>),
+}
+
+/// Whether a record is inside is often a toss-up, so it picks a sum by index and not by a branch.
+#[derive(Clone, Debug, Default)]
+struct Single {
+    from: i64,
+    /// Zero for an owner that is not asked about.
+    length: u64,
+    cell: usize,
+    /// The tokens outside, and those inside.
+    sums: [u128; 2],
 }
 
 /// Tokens are summed once between neighbouring edges, however many windows hold them.
@@ -65,77 +74,96 @@ impl Tally {
     #[inline(always)]
     pub fn add<Turn>(
         &mut self,
-        quotas: &Quotas,
-        record: &Record<OwnerId, Turn>,
+        Record { at, account, key, usage }: Record<OwnerId, Turn, OwnerId>,
         mut is_new: impl FnMut(usize, &Turn) -> bool,
     ) {
-        if record.at < self.earliest {
+        if at < self.earliest {
             return;
         }
-        if let Some(owner) = record.account {
-            self.add_to(owner, record, &mut is_new);
-        }
-        if let Some(owner) = record.key.and_then(|key| quotas.key_owner(key)) {
-            self.add_to(owner, record, &mut is_new);
+        match usage {
+            Usage::Tokens(tokens) => {
+                self.add_tokens(account, at, tokens);
+                self.add_tokens(key, at, tokens);
+            }
+            Usage::Unknown(turn) => self.add_turn([account, key], at, |cell| is_new(cell, &turn)),
         }
     }
 
     /// One count for each of the question's windows.
     pub fn into_counts(mut self) -> Vec<Count> {
         for windows in self.by_owner {
-            if let Windows::Many(windows) = windows {
-                windows.share_out(&mut self.counts);
+            match windows {
+                Windows::One(Single { cell, sums: [_, inside], .. }) => {
+                    self.counts.get_mut(cell).into_iter().for_each(|count| count.tokens += inside);
+                }
+                Windows::Many(windows) => windows.share_out(&mut self.counts),
             }
         }
         self.counts
     }
 
     #[inline(always)]
-    fn add_to<Turn>(
-        &mut self,
-        owner: OwnerId,
-        record: &Record<OwnerId, Turn>,
-        is_new: &mut impl FnMut(usize, &Turn) -> bool,
-    ) {
-        match self.by_owner.get_mut(owner.0) {
-            Some(Windows::One { window, cell }) if window.contains(&record.at) => {
-                add_at(&mut self.counts, *cell, &record.usage, is_new);
-            }
-            Some(Windows::Many(windows)) => match record.usage {
-                Usage::Tokens(tokens) => windows.add(record.at, tokens),
-                Usage::Unknown(_) => {
-                    for cell in windows.spans.iter().filter_map(|span| span.cell_holding(record.at))
-                    {
-                        add_at(&mut self.counts, cell, &record.usage, is_new);
-                    }
-                }
-            },
-            _ => {}
+    fn add_tokens(&mut self, owner: Option<OwnerId>, at: Instant, tokens: u64) {
+        match owner.and_then(|owner| self.by_owner.get_mut(owner.0)) {
+            Some(Windows::One(window)) => window.add(at, tokens),
+            Some(Windows::Many(windows)) => windows.add(at, tokens),
+            None => {}
         }
     }
-}
 
-#[inline(always)]
-fn add_at<Turn>(
-    counts: &mut [Count],
-    cell: usize,
-    usage: &Usage<Turn>,
-    is_new: &mut impl FnMut(usize, &Turn) -> bool,
-) {
-    let Some(count) = counts.get_mut(cell) else { return };
-    match usage {
-        // It would take 2^73 records to wrap.
-        Usage::Tokens(tokens) => count.tokens = count.tokens.wrapping_add(u128::from(*tokens)),
-        Usage::Unknown(turn) => count.unknown_turns += u32::from(is_new(cell, turn)),
+    #[inline(never)]
+    fn add_turn(
+        &mut self,
+        owners: [Option<OwnerId>; 2],
+        at: Instant,
+        mut is_new: impl FnMut(usize) -> bool,
+    ) {
+        let mut count_in = |cell| {
+            if let Some(Count { unknown_turns, .. }) = self.counts.get_mut(cell) {
+                *unknown_turns += u32::from(is_new(cell));
+            }
+        };
+        for windows in owners.into_iter().filter_map(|owner| self.by_owner.get(owner?.0)) {
+            match windows {
+                Windows::One(window) if window.holds(at) => count_in(window.cell),
+                Windows::One(_) => {}
+                Windows::Many(windows) => {
+                    let cells = windows.spans.iter().filter_map(|span| span.cell_holding(at));
+                    cells.for_each(&mut count_in);
+                }
+            }
+        }
     }
 }
 
 impl Windows {
     fn of(spans: &[&Span]) -> Self {
         match (spans, spans.first().map(|span| span.edges.as_slice())) {
-            ([], _) => Self::None,
-            ([span], Some(&[from, to])) => Self::One { window: from..to, cell: span.first_cell },
+            ([], _) => Self::One(Single::default()),
+            ([span], Some(&[Instant(from), Instant(to)])) => Self::One(Single {
+                from,
+                length: to.abs_diff(from),
+                cell: span.first_cell,
+                sums: [0; 2],
+            }),
             _ => Self::Many(Box::new(Overlapping::of(spans))),
+        }
+    }
+}
+
+impl Single {
+    #[inline(always)]
+    fn holds(&self, at: Instant) -> bool {
+        // An earlier instant wraps round to more than any length.
+        (at.0.wrapping_sub(self.from) as u64) < self.length
+    }
+
+    #[inline(always)]
+    fn add(&mut self, at: Instant, tokens: u64) {
+        let is_inside = self.holds(at);
+        if let Some(sum) = self.sums.get_mut(usize::from(is_inside)) {
+            // It would take 2^73 records to wrap.
+            *sum = sum.wrapping_add(tokens.into());
         }
     }
 }

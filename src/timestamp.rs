@@ -10,59 +10,79 @@ use crate::limits;
 
 /// Reads timestamps. It remembers the last date, which neighbouring records mostly share.
 pub(crate) struct TimestampReader {
-    date: [u8; 10],
+    /// `YYYY-MM-DDT`, as its first and its last eight bytes.
+    date: (u64, u64),
     midnight: i64,
 }
 
 impl Default for TimestampReader {
     fn default() -> Self {
-        Self { date: *b"1970-01-01", midnight: 0 }
+        Self { date: (word(b"1970-01-"), word(b"0-01-01T")), midnight: 0 }
     }
 }
 
 impl TimestampReader {
     #[inline(always)]
     pub(crate) fn read(&mut self, text: &[u8]) -> Option<Instant> {
-        let (date, rest) = text.split_first_chunk::<10>()?;
-        let [b'T' | b't' | b' ', rest @ ..] = rest else { return None };
+        let (date, rest) = text.split_first_chunk::<11>()?;
         let (time, rest) = rest.split_first_chunk::<8>()?;
-        if *date != self.date {
-            *self = Self { midnight: midnight(date)?, date: *date };
+        let words = (word(date.first_chunk()?), word(date.last_chunk()?));
+        if words != self.date {
+            *self = Self { midnight: midnight(date)?, date: words };
         }
-        let past_second = match *rest {
-            // The layout of `toISOString`.
-            [b'.', a, b, c, b'Z'] => number([a, b, c])?,
+        let past_second = match text.last_chunk().and_then(iso_millis) {
+            Some(millis) if rest.len() == 5 => millis,
             _ if text.len() > limits::NAME_LENGTH => return None,
             _ => fraction_less_offset(rest)?,
         };
-        let time = seconds_of_day(*time)?.wrapping_mul(1000).wrapping_add(past_second);
+        let time = seconds_of_day(time)?.wrapping_mul(1000).wrapping_add(past_second);
         Some(Instant(self.midnight.wrapping_add(i64::from(time))))
     }
 }
 
 #[cold]
-fn midnight(date: &[u8; 10]) -> Option<i64> {
-    let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1] = *date else { return None };
+fn midnight(date: &[u8; 11]) -> Option<i64> {
+    let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b'T' | b't' | b' '] = *date else {
+        return None;
+    };
     let (month, day) = (number([m0, m1])?.unsigned_abs(), number([d0, d1])?.unsigned_abs());
     let date = NaiveDate::from_ymd_opt(number([y0, y1, y2, y3])?, month, day)?;
     Some(i64::from(date.to_epoch_days()) * 86_400_000)
 }
 
-/// `HH:MM:SS`. A leap second is refused, as `Date.parse` refuses it.
+/// A leap second is refused, as `Date.parse` refuses it.
 #[inline(always)]
-fn seconds_of_day(time: [u8; 8]) -> Option<i32> {
-    const HIGH_BITS: u64 = u64::from_le_bytes([0x80; 8]);
-    // Added to a byte, this sets its high bit if it is above 9, or above 0 where a colon belongs.
-    const HEADROOM: u64 = u64::from_le_bytes([0x76, 0x76, 0x7f, 0x76, 0x76, 0x7f, 0x76, 0x76]);
+fn seconds_of_day(time: &[u8; 8]) -> Option<i32> {
+    let [hour, _, _, minute, _, _, second, _] = pairs(digits(time, b"00:00:00", b"29:59:59")?);
+    (hour < 24).then_some(i32::from(hour) * 3600 + i32::from(minute) * 60 + i32::from(second))
+}
 
-    let digits = u64::from_le_bytes(time) ^ u64::from_le_bytes(*b"00:00:00");
-    if (digits | digits.wrapping_add(HEADROOM)) & HIGH_BITS != 0 {
-        return None;
-    }
-    let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8);
-    let [hour, _, _, minute, _, _, second, _] = pairs.to_le_bytes();
-    let (hour, minute, second) = (i32::from(hour), i32::from(minute), i32::from(second));
-    (hour < 24 && minute < 60 && second < 60).then_some(hour * 3600 + minute * 60 + second)
+/// The end of a timestamp in the layout of `toISOString`.
+#[inline(always)]
+fn iso_millis(end: &[u8; 8]) -> Option<i32> {
+    let digits = digits(end, b":00.000Z", b":59.999Z")?;
+    let ([.., tens, _, _, _], [.., ones, _]) = (pairs(digits), digits.to_le_bytes());
+    Some(i32::from(tens) * 10 + i32::from(ones))
+}
+
+/// Each byte less its `lowest`, if none is past its `highest`. The two may differ only at a `0`.
+#[inline(always)]
+fn digits(text: &[u8; 8], lowest: &[u8; 8], highest: &[u8; 8]) -> Option<u64> {
+    let digits = word(text) ^ word(lowest);
+    // Added to a byte that is too large, this sets its high bit.
+    let headroom = word(&[0x7f; 8]) ^ word(lowest) ^ word(highest);
+    ((digits | digits.wrapping_add(headroom)) & word(&[0x80; 8]) == 0).then_some(digits)
+}
+
+/// Each digit with the next one, as a number of two digits.
+#[inline(always)]
+fn pairs(digits: u64) -> [u8; 8] {
+    digits.wrapping_mul(10).wrapping_add(digits >> 8).to_le_bytes()
+}
+
+#[inline(always)]
+const fn word(bytes: &[u8; 8]) -> u64 {
+    u64::from_le_bytes(*bytes)
 }
 
 /// What follows the seconds, as the milliseconds to add for UTC.

@@ -15,14 +15,14 @@ import { Encoder } from "../core/utf8.js";
 import type { Accounts } from "./accounts.js";
 import type { Core } from "./core.js";
 
-const ROWS = 512;
+const ROWS = 1024;
 const STRIDE = 9;
 /** A `Date` and four amounts. */
 const MOST_SPILLED = 5;
 /** About as many records as a core's own cache holds. */
 const CACHED_RECORDS = 4096;
 /** A chunk also ends when its text is this long. Its buffer has room for one more valid record. */
-const TEXT_LENGTH = 32_768;
+const TEXT_LENGTH = 65_536;
 const TEXT_BYTES = TEXT_LENGTH + 4096;
 
 const KNOWN = 0;

@@ -1,6 +1,6 @@
 import { exact, reading } from "../core/given.js";
 import type { Book, Inquiry, Staging } from "../generated/plugin/exports.js";
-import { Accounts } from "./accounts.js";
+import { AllAccounts, ListedAccounts } from "./accounts.js";
 import { Chunk } from "./columns.js";
 import type { Core } from "./core.js";
 import { givenLineages, givenQuota } from "./document.js";
@@ -30,7 +30,7 @@ export class Desk {
   readonly #staging: Staging;
   readonly #chunk = new Chunk();
   #loaded: Snapshot | undefined;
-  #accounts = new Accounts(new Map());
+  #accounts = new ListedAccounts([]);
 
   constructor(core: Core) {
     this.#core = core;
@@ -48,15 +48,14 @@ export class Desk {
       lineages && reading("bad-lineages", "lineages", () => givenLineages(lineages)),
     );
     const accounts = quotas.filter(({ scope }) => scope === "account");
-    this.#accounts = new Accounts(new Map(accounts.map(({ id }, position) => [id, position])));
+    this.#accounts = new ListedAccounts(accounts.map(({ id }) => id));
     this.#loaded = snapshot;
   }
 
-  /** Counts an array. `only` is the subject's account, if the question has a subject. */
-  tally(records: unknown, only: string | null | undefined): void {
-    const accounts = only === undefined ? this.#accounts : this.#accounts.only(only);
+  /** Counts an array. */
+  tally(records: unknown): void {
     this.inquiry.startTally();
-    this.#chunk.feed(this.#core, records, accounts, (rows, spilled, text) =>
+    this.#chunk.feed(this.#core, records, this.#accounts, (rows, spilled, text) =>
       this.inquiry.tallyChunk(rows, spilled, text, this.#chunk),
     );
     this.inquiry.finishTally();
@@ -64,7 +63,7 @@ export class Desk {
 
   /** Checks all of `records`, and only then asks for the book to put them in. */
   append(records: unknown, book: () => Book): void {
-    const accounts = new Accounts();
+    const accounts = new AllAccounts();
     try {
       this.#chunk.feed(this.#core, records, accounts, (rows, spilled, text) => {
         for (const account of accounts.added.splice(0)) this.#staging.nameAccount(exact(account));

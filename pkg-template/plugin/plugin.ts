@@ -8,8 +8,8 @@ import type { Written } from "./document.js";
 import type { Ledgers } from "./ledger.js";
 import { takeSnapshot } from "./snapshot.js";
 
-/** Puts a question. Returns the subject's account, or undefined if there is no subject. */
-type Ask = (inquiry: Inquiry, input: Fields) => string | null | undefined;
+/** Puts a question. */
+type Ask = (inquiry: Inquiry, input: Fields) => void;
 
 export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugin {
   function inquire<T>(
@@ -22,11 +22,11 @@ export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugi
     return engine.run((core) =>
       withDesk(core, (desk) => {
         desk.load(snapshot);
-        const account = ask(desk.inquiry, fields);
+        ask(desk.inquiry, fields);
         const records = reading("bad-records", "records", () => fields.records);
         const book = bookOf(records);
         if (book) desk.inquiry.countLedger(book);
-        else desk.tally(records, account);
+        else desk.tally(records);
         return answer(desk.inquiry, snapshot.quotas);
       }),
     );
@@ -57,30 +57,26 @@ export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugi
 }
 
 const askLaunch: Ask = (inquiry, input) => {
-  const [account, givenAccount, key] = reading("bad-subject", "subject", () => {
+  const [account, key] = reading("bad-subject", "subject", () => {
     const { subject } = input;
     if (!isObject(subject)) {
       throw unexpected("bad-subject", "subject", subject, "{ account, modelKeyId }");
     }
     const { account, modelKeyId } = subject;
-    return [account as string | null, given(account), given(modelKeyId ?? null)] as const;
+    return [given(account), given(modelKeyId ?? null)] as const;
   });
-  inquiry.askToday(givenAccount, key, now(input), until(input));
-  return account;
+  inquiry.askToday(account, key, now(input), until(input));
 };
 
 const askReport: Ask = (inquiry, input) => {
-  if (reading("bad-subject", "subject", () => input.subject) !== undefined) {
-    return askLaunch(inquiry, input);
-  }
-  inquiry.askToday(undefined, undefined, now(input), until(input));
-  return undefined;
+  const subject = reading("bad-subject", "subject", () => input.subject);
+  if (subject === undefined) inquiry.askToday(undefined, undefined, now(input), until(input));
+  else askLaunch(inquiry, input);
 };
 
 const askHistory: Ask = (inquiry, input) => {
   const days = reading("bad-days", "days", () => given(input.days));
   inquiry.askHistory(days, now(input), until(input));
-  return undefined;
 };
 
 function now(input: Fields): Given {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as plugin from "daily-quota";
 import fc from "fast-check";
-import { KEY_A, KEY_B, KEY_C, organization, outcome } from "../support/fixtures.js";
+import { KEY_A, KEY_B, KEY_C, leaf, organization, outcome } from "../support/fixtures.js";
 import * as model from "../support/model.js";
 import { workload } from "../support/workload.js";
 
@@ -35,7 +35,7 @@ function inputsAround(change) {
   const instant = fc
     .tuple(fc.integer({ min: -100, max: 60 }), fc.constantFrom(0, 0, -1, 1), fc.nat(4))
     .map(([halfHours, millis, style]) => spell(change + halfHours * 1_800_000 + millis, style));
-  const leaf = fc.record({
+  const quota = fc.record({
     limit: fc.oneof(fc.nat(400), amount),
     since: fc.oneof(instant, fc.constant("2020-01-01T00:00:00Z")),
     reset: fc.constantFrom("00:00", "01:30", "02:00", "02:15", "05:00", "23:30"),
@@ -55,7 +55,7 @@ function inputsAround(change) {
   const agentOfEachKey = fc.array(fc.nat(2), { minLength: KEYS.length, maxLength: KEYS.length });
   return fc.record({
     settings: fc
-      .tuple(fc.dictionary(account, leaf), fc.dictionary(fc.constantFrom(...KEYS), leaf))
+      .tuple(fc.dictionary(account, quota), fc.dictionary(fc.constantFrom(...KEYS), quota))
       .map(([daily, keys]) => organization(daily, keys)),
     lineages: agentOfEachKey.map((agents) =>
       [0, 1].map((agent) => KEYS.filter((_, index) => agents[index] === agent)),
@@ -145,4 +145,35 @@ test("they agree across many chunks, with long timestamps and shuffled records",
       .toISOString()
       .replace("Z", `${"0".repeat(random.below(200))}Z`);
   assertAgreement({ ...workload({ records: 20_000, unknownShare: 0.1, stamp }), days: 3 });
+});
+
+test("they agree on accounts that differ in one character, wherever it is", () => {
+  const name = fc
+    .stringMatching(/^[ab]{0,5}$/)
+    .chain((middle) => fc.constantFrom(`${middle}a`, `team-${middle}@example.org`));
+  const property = fc.property(
+    fc.array(name),
+    fc.array(name, { size: "large" }),
+    (listed, used) => {
+      const input = workload({ records: used.length, agents: 0 });
+      for (const [index, record] of input.records.entries()) record.account = used[index];
+      const settings = organization(Object.fromEntries(listed.map((id) => [id, leaf()])));
+      assertAgreement({ ...input, settings, days: 2 });
+    },
+  );
+  fc.assert(property, { seed: 3, numRuns: 100 });
+});
+
+test("they agree on more keys than are remembered, and on a bad one that resembles a good one", () => {
+  const input = { ...workload({ records: 20_000, agents: 2000 }), days: 2 };
+  const { tokens } = input.settings.launch.limits;
+  tokens.keys = Object.fromEntries(Object.entries(tokens.keys).slice(0, 2));
+  assertAgreement(input);
+
+  const [record] = input.records;
+  const misspelt = [...record.modelKeyId].map((_, at, digits) => digits.with(at, "g").join(""));
+  for (const modelKeyId of [...misspelt, "\0".repeat(12)]) {
+    const records = [record, { ...record, modelKeyId }];
+    assert.deepEqual(new Set(assertAgreement({ ...input, records })), new Set(["bad-record"]));
+  }
 });

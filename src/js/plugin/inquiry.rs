@@ -6,13 +6,16 @@ use wasm_bindgen::prelude::*;
 
 use super::{Book, Chunk, answers, explain, from_js, to_js};
 use crate::columns::Columns;
-use crate::{Count, Given, Instant, OwnerId, Question, Quotas, Record, Subject, Tally, Written};
+use crate::{
+    Count, Given, Instant, KeyOwners, OwnerId, Question, Quotas, Record, Subject, Tally, Written,
+};
 
 /// The quotas last loaded, and the question being answered.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Inquiry {
     quotas: Quotas,
+    keys: KeyOwners,
     question: Question,
     tally: Tally,
     counts: Vec<Count>,
@@ -31,6 +34,7 @@ impl Inquiry {
         let written: Vec<Written> = from_js(written)?;
         let lineages: Option<Vec<Vec<Given>>> = from_js(lineages)?;
         self.quotas = Quotas::check(&written, lineages.as_deref())?;
+        self.keys = KeyOwners::new(&self.quotas);
         Ok(())
     }
 
@@ -87,11 +91,12 @@ impl Inquiry {
         text: &[u8],
         chunk: &Chunk,
     ) -> Result<(), JsValue> {
-        let add = |Record { at, account, key, usage }: Record<usize, usize>| {
+        let add = |Record { at, account, key, usage }: Record<usize, usize, OwnerId>| {
             let record = Record { at, account: account.map(OwnerId), key, usage };
-            self.tally.add(&self.quotas, &record, |cell, &row| chunk.is_new_turn(cell, row));
+            self.tally.add(record, |cell, &row| chunk.is_new_turn(cell, row));
         };
-        Columns { rows, spilled, text }.decode(add).map_err(|fault| explain(fault, chunk))
+        let read_key = |text: &[u8]| self.keys.find(&self.quotas, text);
+        Columns { rows, spilled, text }.decode(read_key, add).map_err(|fault| explain(fault, chunk))
     }
 
     /// Ends counting an array.

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{Chunk, explain, from_js};
 use crate::columns::Columns;
-use crate::{Batch, Instant, Ledger, Record, Usage};
+use crate::{Batch, Instant, KeyId, Ledger, Record, Usage};
 
 /// The records behind a JavaScript `Ledger`.
 #[wasm_bindgen]
@@ -77,7 +77,9 @@ impl Staging {
             };
             self.batch.push(Record { at, account, key, usage });
         };
-        Columns { rows, spilled, text }.decode(keep).map_err(|fault| explain(fault, chunk))?;
+        let read_key = |text: &[u8]| KeyId::parse(text).map(Some);
+        let columns = Columns { rows, spilled, text };
+        columns.decode(read_key, keep).map_err(|fault| explain(fault, chunk))?;
         Ok(self.batch.check_size()?)
     }
 
