@@ -169,6 +169,7 @@ impl Single {
 }
 
 impl Overlapping {
+    #[inline(never)]
     fn of(spans: &[&Span]) -> Self {
         let edges: BTreeSet<_> = spans.iter().flat_map(|span| &span.edges).collect();
         let edges = edges.into_iter().map(|&edge| (edge, 0)).collect();
@@ -182,6 +183,7 @@ impl Overlapping {
         }
     }
 
+    #[inline(never)]
     fn share_out(self, counts: &mut [Count]) {
         let mut total = 0;
         let running = self.edges.into_iter().map(|(edge, sum)| {

@@ -3,9 +3,9 @@ import { version } from "../generated/version.js";
 import { parseLimit } from "../host/parse-limit.js";
 import { tzdbVersion } from "../index.js";
 import { check } from "./check.js";
+import { history, report } from "./questions.js";
 
-// The hook runs before every tool call, so it loads no table or lock code.
-const views = () => import("./views.js");
+// The hook runs before every tool call, so it loads no lock code.
 const edits = () => import("./edits.js");
 
 const EXAMPLES = `
@@ -69,12 +69,12 @@ export function createProgram(): Command {
 
   question("report", "show where each quota stands today")
     .addHelpText("after", "\nExample:\n  daily-quota report --claude-code")
-    .action(async (options) => (await views()).report(options));
+    .action(report);
 
   question("history", "show each quota's last days")
     .option("--days <count>", "how many days", numberOrText, 7)
     .addHelpText("after", "\nExample:\n  daily-quota history --records usage.jsonl --days 30")
-    .action(async (options) => (await views()).history(options));
+    .action(history);
 
   question("check", "say whether a launch may start")
     .option("--key <id>", "the launch's model key")

@@ -1,12 +1,12 @@
-// `report` and `history`.
+// Reports and histories as tables.
 
 import Table from "cli-table3";
 import picocolors from "picocolors";
-import * as plugin from "../index.js";
-import type { Day, Entry } from "../types.js";
-import { Inputs, NOT_ENFORCED, type Options } from "./inputs.js";
+import { wallClock } from "../index.js";
+import type { Day, Entry, History } from "../types.js";
+import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { revisionOf } from "./revision.js";
-import { grouped, print, printable, printJson } from "./terminal.js";
+import { grouped, print, printable } from "./terminal.js";
 
 const BAR_WIDTH = 12;
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
@@ -18,11 +18,7 @@ const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") +
 const unknownTurns = ({ unknownTurns: turns }: Day) =>
   turns ? `${grouped(turns)} unknown ${turns === 1 ? "turn" : "turns"}` : "";
 
-export async function report(options: Options): Promise<void> {
-  const inputs = new Inputs(options);
-  const entries = plugin.report({ records: await inputs.records(1), ...inputs.question() });
-  if (options.json) return printJson(entries);
-
+export function showReport(entries: Entry[], inputs: Inputs): void {
   const isEnabled = inputs.isEnabled();
   // Two lines a quota keep the table narrow enough for a terminal.
   const rows = entries.map((entry) => [
@@ -30,7 +26,7 @@ export async function report(options: Options): Promise<void> {
     `${bar(entry.count, entry.limit)}\n${stateOf(entry)}`,
     `${counted(entry)}\n${colors.dim(`of ${grouped(entry.limit)}`)}`,
     `${grouped(entry.remaining)}\n${colors.dim(unknownTurns(entry))}`,
-    `${plugin.wallClock(entry.resetsAt, entry.timeZone)}\n${colors.dim(entry.timeZone)}`,
+    `${wallClock(entry.resetsAt, entry.timeZone)}\n${colors.dim(entry.timeZone)}`,
   ]);
   printTable(["Quota", "Today", "Count", "Remaining", "Resets"], rows, { compact: false });
   printNotes(entries);
@@ -41,16 +37,11 @@ export async function report(options: Options): Promise<void> {
   print(`Revision ${revisionOf(inputs.organization.bytes)}`);
 }
 
-export async function history(options: Options & { days: number }): Promise<void> {
-  const inputs = new Inputs(options);
-  const input = { records: await inputs.records(options.days), ...inputs.question() };
-  const histories = plugin.history({ ...input, days: options.days });
-  if (options.json) return printJson(histories);
-
-  for (const [index, quota] of plugin.report({ ...input, records: [] }).entries()) {
+export function showHistory(histories: History[], quotas: Entry[]): void {
+  for (const [index, quota] of quotas.entries()) {
     const { limit, timeZone } = quota;
     const rows = (histories[index]?.days ?? []).map((day) => [
-      plugin.wallClock(day.dayStart, timeZone),
+      wallClock(day.dayStart, timeZone),
       bar(day.count, limit) + (Number(day.count) >= limit ? colors.red(" spent") : ""),
       counted(day),
       grouped(day.unknownTurns),

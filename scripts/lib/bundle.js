@@ -15,6 +15,15 @@ const BUILDS = [
   { dir: "pkg/cjs", format: "cjs", sources: ON_DISK, more: ["./pkg-template/cli.ts"] },
 ];
 
+/** Each file that an entry loads adds to its start-up, so shared code stays in few of them. */
+const codeSplitting = {
+  includeDependenciesRecursively: false,
+  groups: [
+    { name: "core", test: /pkg-template.core./ },
+    { name: "plugin", test: /pkg-template.(generated.)?plugin.(?!shared|bytes)/ },
+  ],
+};
+
 export async function bundle() {
   const manifest = JSON.parse(readFileSync("package.json", "utf8"));
   const entries = Object.values(manifest.exports).flatMap((target) => target.module ?? []);
@@ -30,10 +39,17 @@ export async function bundle() {
       platform: format === "cjs" ? "node" : "neutral",
       resolve: { extensionAlias: { ".js": sources } },
       external: (id) => !id.startsWith(".") && !isAbsolute(id),
+      preserveEntrySignatures: "allow-extension",
       // Inlining would copy the embedded wasm to each place that names it.
       optimization: { inlineConst: false },
     });
-    await build.write({ dir, format, comments: false, chunkFileNames: "[name].chunk.js" });
+    await build.write({
+      dir,
+      format,
+      comments: false,
+      chunkFileNames: "[name].chunk.js",
+      codeSplitting,
+    });
   }
   chmodSync(manifest.bin["daily-quota"], 0o755);
 }
