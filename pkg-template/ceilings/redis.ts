@@ -7,32 +7,37 @@ const PREFIX = "daily-quota:v1";
 /**
  * Reads each counter, has `step` work out its `count`, and writes them all. A Lua error rolls
  * nothing back, so nothing is written before the end. ARGV is the amounts and any mark.
+ *
+ * The reply is the counts as they were, then 1 if they fit. Both ends handle one string sooner
+ * than a list.
  */
 const update = (step: string) => `
-local counts, size, isNew = redis.call('HMGET', KEYS[1], unpack(fields)), #writes, true
-local fits = true
+local counts, amounts = redis.call('HMGET', KEYS[1], unpack(fields)), ARGV
+local isNew, fits = true, true
 for i = 1, #fields do
-  if counts[i] then counts[i], isNew = counts[i] + 0, false else counts[i] = 0 end
-  if ARGV[i] ~= '0' then
-    local count = counts[i] + ARGV[i]
+  if counts[i] then isNew = false else counts[i] = '0' end
+  local count = counts[i] + amounts[i]
+  if amounts[i] ~= '0' then
     ${step}
     writes[size + 1], writes[size + 2], size = fields[i], count, size + 2
   end
 end
 if fits and size > 0 then
-  redis.call('HSET', KEYS[1], unpack(writes))
+  redis.call('HSET', KEYS[1], unpack(writes, 1, size))
   if isNew then redis.call('PEXPIRE', KEYS[1], timeToLive) end
 end
-counts[#counts + 1] = fits and 1 or 0
-return counts`;
+return table.concat(counts, ',') .. (fits and ',1' or ',0')`;
 
+// Lua would grow an empty table three times over.
 const ADD = `
-local writes = {}${update("if count > limits[i] then fits = false end")}`;
+local writes, size = {0, 0, 0, 0, 0, 0, 0, 0}, 0
+${update("fits = fits and count <= limits[i]")}`;
 
 // ioredis sends a command again after a reconnect if it had no answer.
 const CORRECT = `
 if redis.call('HEXISTS', KEYS[1], ARGV[#ARGV]) == 1 then return end
-local writes = {ARGV[#ARGV], 1}${update("count = math.min(math.max(count, 0), 2 ^ 53 - 1)")}`;
+local writes, size = {ARGV[#ARGV], 1}, 2
+${update("count = math.min(math.max(count, 0), 2 ^ 53 - 1)")}`;
 
 // The marks of past corrections stay, so that a resent one still changes nothing.
 const CLEAR = `
@@ -58,7 +63,8 @@ export function redisStore(client: RedisClient): Store {
 
     return {
       async add(user, amounts) {
-        const before = ((await add(keyOf(user), amounts.map(String))) as unknown[]).map(Number);
+        const reply = await add(keyOf(user), amounts.map(String));
+        const before = String(reply).split(",").map(Number);
         const isAdded = before.pop() === 1;
         const added = (count: number, at: number) => count + (amounts[at] as number);
         return { isAdded, counts: isAdded ? before.map(added) : before };
