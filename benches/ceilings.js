@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import Database from "better-sqlite3";
 import { createCeilings, memoryStore, redisStore, sqliteStore } from "daily-quota/ceilings";
 import Redis from "ioredis";
-import { RateLimiterMemory, RateLimiterRedis, RateLimiterSQLite } from "rate-limiter-flexible";
+import { RateLimiterRedis } from "rate-limiter-flexible";
 import { createClient } from "redis";
-import { temporaryFolder } from "../tests/support/folder.js";
 import { startRedis } from "../tests/support/redis.js";
-import { policyWith, unionWith } from "./lib/limiters.js";
+import { database, memoryLimiter, policyWith, sqliteLimiter, unionWith } from "./lib/limiters.js";
 import { heading, race, ratioRow, sizeRow } from "./lib/measure.js";
 
 async function compare(work, store, create, options = {}) {
@@ -32,22 +29,16 @@ async function compare(work, store, create, options = {}) {
 }
 
 heading("A write call's three ceilings, 1,000 users", "rate-limiter-flexible");
-const inMemory = (options) => new RateLimiterMemory(options);
-await compare("memory", memoryStore(), inMemory);
-await compare("memory, 200,000 users", memoryStore(), inMemory, { users: 200_000 });
-await compare("memory, the same refusal over and over", memoryStore(), inMemory, { limit: 1 });
+await compare("memory", memoryStore(), memoryLimiter);
+await compare("memory, 200,000 users", memoryStore(), memoryLimiter, { users: 200_000 });
+await compare("memory, the same refusal over and over", memoryStore(), memoryLimiter, { limit: 1 });
 
 for (const synchronous of ["NORMAL", "FULL"]) {
-  const [ours, storeClient] = ["ours", "theirs"].map((name) => {
-    const db = new Database(join(temporaryFolder(), `${name}.db`));
-    return db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${synchronous}`);
-  });
-  const create = (options) =>
-    new Promise((resolve) => {
-      const own = { storeClient, storeType: "better-sqlite3", tableName: options.keyPrefix };
-      const limiter = new RateLimiterSQLite({ ...options, ...own }, () => resolve(limiter));
-    });
-  await compare(`SQLite, WAL, synchronous ${synchronous}`, sqliteStore(ours), create, { calls: 8 });
+  const [store, create] = [
+    sqliteStore(database(synchronous)),
+    sqliteLimiter(database(synchronous)),
+  ];
+  await compare(`SQLite, WAL, synchronous ${synchronous}`, store, create, { calls: 8 });
 }
 
 const server = await startRedis();

@@ -1,4 +1,7 @@
-import { RateLimiterUnion } from "rate-limiter-flexible";
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { RateLimiterMemory, RateLimiterSQLite, RateLimiterUnion } from "rate-limiter-flexible";
+import { temporaryFolder } from "../../tests/support/folder.js";
 
 const COUNTS = ["calls", "writes", "rows"];
 
@@ -17,4 +20,17 @@ export async function unionWith(limit, create) {
     limiters.push(await create({ keyPrefix, points: limit, duration: 86_400 }));
   }
   return new RateLimiterUnion(...limiters);
+}
+
+export const memoryLimiter = (options) => new RateLimiterMemory(options);
+
+export const sqliteLimiter = (storeClient) => (options) =>
+  new Promise((resolve) => {
+    const own = { storeClient, storeType: "better-sqlite3", tableName: options.keyPrefix };
+    const limiter = new RateLimiterSQLite({ ...options, ...own }, () => resolve(limiter));
+  });
+
+export function database(synchronous = "NORMAL") {
+  const db = new Database(join(temporaryFolder(), "counters.db"));
+  return db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = ${synchronous}`);
 }

@@ -45,6 +45,32 @@ for (const [version, sdk] of Object.entries(SDKS)) {
       assert.deepEqual(await call("search"), text("search"));
     });
 
+    test("a write is validated once, and its handler gets the arguments that were charged", async (t) => {
+      const server = new sdk.McpServer(INFO);
+      let validations = 0;
+      const inputSchema = z.object({ note: z.string().overwrite((note) => note + ++validations) });
+      const tool = server.registerTool("save", { inputSchema }, ({ note }) => text(note));
+      const charged = [];
+      const rows = ({ note }) => {
+        if (note === "late3") tool.update({ paramsSchema: { note: z.number() } });
+        return charged.push(note);
+      };
+      const { ceilings } = meter({ policy: { ...policy(), ceilings: policy().ceilings.slice(1) } });
+      guard(server, { ceilings, user: () => "ada", tools: { save: { rows } } });
+      const { call } = await inMemory(t, sdk, server);
+
+      const results = await Promise.all(["a", "b"].map((note) => call("save", { note })));
+      assert.deepEqual(
+        [results, charged],
+        [
+          [text("a1"), text("b2")],
+          ["a1", "b2"],
+        ],
+      );
+      // A schema that changes meanwhile has its own say.
+      assert.equal((await call("save", { note: "late" })).isError, true);
+    });
+
     test("a callback that throws or answers nonsense is check_failed, and is reported", async (t) => {
       const boom = () => assert.fail("boom");
       for (const [tool, options] of [
