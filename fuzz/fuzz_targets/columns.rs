@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|input: (Vec<[i8; 9]>, Vec<f64>, &[u8])| {
     let rows: Vec<_> = small.into_iter().map(|row| row.map(widen)).collect();
     let mut records = Vec::new();
     let columns = Columns { rows: rows.as_flattened(), spilled: &spilled, text };
-    let outcome = columns.decode(|text| KeyId::parse(text).map(Some), |record| records.push(record));
+    let outcome =
+        columns.decode(|text| KeyId::parse(text).map(Some), |record| records.push(record));
 
     assert_eq!(records.len(), outcome.err().map_or(rows.len(), |fault| fault.row));
     for (record, row) in records.iter().zip(&rows) {
