@@ -24,15 +24,23 @@ class Sandbox:
         self.component = Component.from_file(self.engine, path)
         self.memory, self.fuel = memory, fuel
 
-    def call(self, name, question, subject):
-        """Each call gets a new instance, so that a trap spoils no other."""
+    def start(self, interface):
+        """A new instance, as a function that calls one of `interface`'s by name."""
         store = Store(self.engine)
         store.set_limits(memory_size=self.memory)
         store.set_fuel(self.fuel)
         instance = Linker(self.engine).instantiate(store, self.component)
-        check = instance.get_export_index(store, "daily-quota:limit-check/check@2.0.0")
-        function = instance.get_func(store, instance.get_export_index(store, name, check))
-        return function(store, question, subject)
+        exports = instance.get_export_index(store, f"daily-quota:limit-check/{interface}@2.0.0")
+
+        def call(name, *arguments):
+            function = instance.get_func(store, instance.get_export_index(store, name, exports))
+            return function(store, *arguments)
+
+        return call
+
+    def call(self, name, question, subject):
+        """Each call gets a new instance, so that a trap spoils no other."""
+        return self.start("check")(name, question, subject)
 
     def refusal(self, question, subject):
         """None if the launch may start, and else why not. Any failure refuses."""

@@ -3,14 +3,13 @@
 use std::mem;
 
 use memchr::{memchr_iter, memrchr};
-use rustc_hash::FxHashMap;
 
 use crate::error::{Code, Error};
 use crate::json::{self, BOM, Json};
-use crate::ledger::Batch;
+use crate::ledger::{Batch, Stage};
 use crate::limits;
 use crate::raw_record::RawRecord;
-use crate::record::{Field, Record, Usage};
+use crate::record::Field;
 
 /// Reads one file. Each error names the file and the line.
 #[derive(Debug, Default)]
@@ -151,30 +150,5 @@ impl RecordFile {
 
     fn malformed(&self, line: usize, cause: &str) -> Error {
         Error::new(Code::BadFile, format!("{}:{line}", self.name), format!("is not JSON: {cause}"))
-    }
-}
-
-/// A batch, and the numbers that it has given to accounts.
-#[derive(Default)]
-struct Stage {
-    batch: Batch,
-    accounts: FxHashMap<String, usize>,
-}
-
-impl Stage {
-    fn push(&mut self, Record { at, account, key, usage }: Record<&str, String>) {
-        let account = account.map(|name| {
-            self.accounts.get(name).copied().unwrap_or_else(|| {
-                let number = self.accounts.len();
-                self.accounts.insert(name.to_owned(), number);
-                self.batch.name_account(name.to_owned());
-                number
-            })
-        });
-        let usage = match usage {
-            Usage::Tokens(tokens) => Usage::Tokens(tokens),
-            Usage::Unknown(turn) => Usage::Unknown(turn.into()),
-        };
-        self.batch.push(Record { at, account, key, usage });
     }
 }

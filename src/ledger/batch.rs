@@ -2,7 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::error::Error;
+use crate::limits;
+use crate::raw_record::RawRecord;
 use crate::record::{Record, Usage};
 
 pub(super) type Staged = Record<usize, Rc<str>>;
@@ -21,6 +25,16 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Checks every record.
+    pub fn check<'a>(records: impl ExactSizeIterator<Item = RawRecord<'a>>) -> Result<Self, Error> {
+        limits::check_records(records.len())?;
+        let mut stage = Stage::default();
+        for (index, raw) in records.enumerate() {
+            stage.push(raw.check(index)?);
+        }
+        Ok(stage.batch)
+    }
+
     /// Names the next account number, counting from zero.
     pub fn name_account(&mut self, name: String) {
         self.account_text += name.len();
@@ -51,5 +65,30 @@ impl Batch {
 
     pub(super) fn records(&self) -> impl Iterator<Item = &Staged> {
         self.blocks.iter().flatten()
+    }
+}
+
+/// A batch, and the numbers that it has given to accounts.
+#[derive(Default)]
+pub(crate) struct Stage {
+    pub(crate) batch: Batch,
+    accounts: FxHashMap<String, usize>,
+}
+
+impl Stage {
+    pub(crate) fn push(&mut self, Record { at, account, key, usage }: Record<&str, String>) {
+        let account = account.map(|name| {
+            self.accounts.get(name).copied().unwrap_or_else(|| {
+                let number = self.accounts.len();
+                self.accounts.insert(name.to_owned(), number);
+                self.batch.name_account(name.to_owned());
+                number
+            })
+        });
+        let usage = match usage {
+            Usage::Tokens(tokens) => Usage::Tokens(tokens),
+            Usage::Unknown(turn) => Usage::Unknown(turn.into()),
+        };
+        self.batch.push(Record { at, account, key, usage });
     }
 }

@@ -8,6 +8,7 @@ mod timeline;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::batch::Batch;
+pub(crate) use self::batch::Stage;
 use self::distinct::DistinctTurns;
 use self::series::{Footprint, Series};
 use crate::error::{Code, Error};

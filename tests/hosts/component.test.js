@@ -16,11 +16,24 @@ const component = require.resolve("daily-quota/component.wasm");
 const cases = require("daily-quota/conformance.json").filter((one) => !one.javascriptOnly);
 
 run(tool("jco"), ["transpile", component, "--out-dir", "limit-check"]);
-const { check } = await import(join(folder, "limit-check/component.js"));
+const { check, ledgers } = await import(join(folder, "limit-check/component.js"));
 
-function underJco(call, input) {
+/** Each gives what answers questions about `records`. */
+const HOLDERS = {
+  list: () => check,
+  ledger(records) {
+    const ledger = new ledgers.Ledger();
+    const half = records.length >> 1;
+    ledger.append(records.slice(half));
+    ledger.append(records.slice(0, half));
+    return ledger;
+  },
+};
+
+function underJco(holderOf, call, input) {
+  const [question, subject] = typedArguments(input);
   try {
-    return { answer: plainAnswer(check[call](...typedArguments(input))) };
+    return { answer: plainAnswer(holderOf(question.records)[call](question, subject)) };
   } catch (error) {
     return { error: error.payload.code };
   }
@@ -34,20 +47,35 @@ test("the component imports nothing, and its WIT is beside it", () => {
   assert.match(wit, /^package daily-quota:limit-check@2\.0\.0;/);
 });
 
-test("every case conforms under jco", () => {
-  assert.ok(cases.length > 100);
-  for (const example of cases) assertConforms(example, underJco(example.call, example.input));
-});
+for (const [holder, holderOf] of Object.entries(HOLDERS)) {
+  test(`every case conforms under jco, with records in a ${holder}`, () => {
+    assert.ok(cases.length > 100);
+    for (const one of cases) assertConforms(one, underJco(holderOf, one.call, one.input));
+  });
 
-test("its whole answers are the package's, past 2^64 too", () => {
-  const input = {
-    ...workload({ records: 30_000, hours: 1, unknownShare: 0.1 }),
-    subject: undefined,
-  };
-  for (const record of input.records) record.cacheRead = Number.MAX_SAFE_INTEGER;
-  const { answer } = underJco("report", input);
-  assert.deepEqual(answer, require("daily-quota").report(input));
-  assert.ok(BigInt(answer[0].count) > 2n ** 64n);
+  test(`its whole answers for a ${holder} are the package's, past 2^64 too`, () => {
+    const input = {
+      ...workload({ records: 30_000, hours: 1, unknownShare: 0.1 }),
+      subject: undefined,
+    };
+    for (const record of input.records) record.cacheRead = Number.MAX_SAFE_INTEGER;
+    const { answer } = underJco(holderOf, "report", input);
+    assert.deepEqual(answer, require("daily-quota").report(input));
+    assert.ok(BigInt(answer[0].count) > 2n ** 64n);
+  });
+}
+
+test("after a failed append, that ledger gives the error for good, and no other does", () => {
+  const typed = typedArguments(workload({ records: 10 }));
+  const { records } = typed[0];
+  const [spoilt, sound] = [records, records].map(HOLDERS.ledger);
+  const namesIt = ({ payload }) => payload.message.startsWith("bad-time: records[1].at");
+  assert.throws(() => spoilt.append(records.with(1, { ...records[1], at: "today" })), namesIt);
+  spoilt.append(records);
+  for (const call of ["mayLaunch", "mustStop", "report"]) {
+    assert.throws(() => spoilt[call](...typed), namesIt);
+    assert.deepEqual(sound[call](...typed), check[call](...typed));
+  }
 });
 
 test("every case conforms under Wasmtime, and an error or a trap refuses", () => {
@@ -60,8 +88,9 @@ test("every case conforms under Wasmtime, and an error or a trap refuses", () =>
     run(PYTHON, script, { input, env: { PYTHONPATH: resolve("examples") } }),
   );
   for (const [index, example] of cases.entries()) {
-    const { error, answer } = found.outcomes[index];
-    assertConforms(example, error ? { error } : { answer: plainAnswer(answer) });
+    for (const { error, answer } of [found.fromLists[index], found.fromLedgers[index]]) {
+      assertConforms(example, error ? { error } : { answer: plainAnswer(answer) });
+    }
   }
   assert.match(found.badInput, /^check failed: bad-record: records\[0\]\.input/);
   assert.match(found.outOfFuel, /^check failed: .*fuel/);
@@ -69,9 +98,10 @@ test("every case conforms under Wasmtime, and an error or a trap refuses", () =>
 });
 
 test("the examples for jco and Wasmtime run", () => {
-  const [{ code, printed }] = examplesIn("docs/component.md", "js");
-  writeFileSync(join(folder, "host.js"), code);
-  assert.equal(run(process.execPath, ["host.js"]), printed);
+  // The second example goes on from the first.
+  const [first, second] = examplesIn("docs/component.md", "js");
+  writeFileSync(join(folder, "host.js"), first.code + second.code);
+  assert.equal(run(process.execPath, ["host.js"]), `${first.printed}\n${second.printed}`);
   const output = run(PYTHON, [resolve("examples/wasmtime_host.py"), component]);
   assert.match(output, /^allowed\nDaily quota spent\./);
 });

@@ -36,6 +36,14 @@ def outcome(result):
     return {"error": value.code} if is_error else {"answer": value}
 
 
+def ask_ledger(name, question, subject):
+    call = sandbox.start("ledgers")
+    ledger = call("[constructor]ledger")
+    # The answer of a failed append is left unread: the question must give it again.
+    call("[method]ledger.append", ledger, question.records)
+    return call(f"[method]ledger.{name}", ledger, question, subject)
+
+
 path = sys.argv[1]
 sandbox = Sandbox(path)
 calls = json.load(sys.stdin, object_hook=typed)
@@ -44,7 +52,8 @@ large.records *= 30_000
 print(
     json.dumps(
         {
-            "outcomes": [outcome(sandbox.call(kebab(name), *rest)) for name, *rest in calls],
+            "fromLists": [outcome(sandbox.call(kebab(name), *rest)) for name, *rest in calls],
+            "fromLedgers": [outcome(ask_ledger(kebab(name), *rest)) for name, *rest in calls],
             "badInput": sandbox.refusal(*example(2**64 - 1)),
             "outOfFuel": Sandbox(path, fuel=1000).refusal(*example(0)),
             "outOfMemory": Sandbox(path, memory=2 << 20).refusal(large, subject),
