@@ -26,16 +26,19 @@ export async function readTranscripts(
   // An instance of its own gives its memory back when the read is over.
   const engine = new Engine(compiled, createBindings);
   const reader = engine.run((core) => new core.TranscriptReader());
-  const unknown: UsageRecord[] = [];
+  const unreadable = [];
   for await (const file of files) {
     const launch = file.name.slice(-NAME_LENGTH);
     engine.run(() => reader.open(launch));
     await feed(file, (part) => engine.run(() => reader.feed(part)));
-    for (const turn of engine.run(() => reader.close())) {
-      const at = new Date(file.lastModified).toISOString();
-      unknown.push({ known: false, at, account, launch, turn });
-    }
+    const lines = engine.run(() => reader.close());
+    if (lines.length === 0) continue;
+    unreadable.push({ launch, lines, at: new Date(file.lastModified).toISOString() });
   }
+  // Only now is it sure that they are within the limit.
+  const unknown = unreadable.flatMap(({ launch, lines, at }) =>
+    Array.from(lines, (turn): UsageRecord => ({ known: false, at, account, launch, turn })),
+  );
   const responses: Response[] = engine.run(() => reader.responses());
   const known = responses.map(([turn, at, [input, output, cacheWrite, cacheRead]]) => {
     return { turn, at: new Date(at).toISOString(), account, input, output, cacheWrite, cacheRead };

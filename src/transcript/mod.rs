@@ -21,6 +21,8 @@ pub struct Transcripts {
     by_id: FxHashMap<Box<str>, Response>,
     /// With no id to tell repeats by, each line counts.
     without_id: Vec<Response>,
+    /// Over all the files. Each of these lines becomes a record too.
+    unreadable_lines: usize,
     file: File,
     /// A line with neither word is passed over without being parsed. Most of the bytes are in those.
     words: [Finder<'static>; 2],
@@ -40,6 +42,7 @@ impl Default for Transcripts {
         Self {
             by_id: FxHashMap::default(),
             without_id: Vec::new(),
+            unreadable_lines: 0,
             file: File::default(),
             words: [Finder::new("\"assistant\""), Finder::new("\"usage\"")],
         }
@@ -97,8 +100,9 @@ impl Transcripts {
         let text = line.strip_prefix(BOM).unwrap_or(line).trim_ascii();
         if self.may_hold_usage(text, line.ends_with(b"\n")) && self.parse(text).is_err() {
             self.file.unreadable.push(self.file.lines);
+            self.unreadable_lines += 1;
         }
-        limits::check_records(self.by_id.len() + self.without_id.len() + self.file.unreadable.len())
+        limits::check_records(self.by_id.len() + self.without_id.len() + self.unreadable_lines)
     }
 
     fn may_hold_usage(&self, text: &[u8], is_ended: bool) -> bool {

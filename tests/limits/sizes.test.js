@@ -6,6 +6,7 @@ import { test } from "node:test";
 
 const PRELUDE = `
   import { history, Ledger, report } from "daily-quota";
+  import { readTranscripts } from "daily-quota/files";
   import { KEY_A, leaf, organization, outcome, question, unknown, used } from "./tests/support/fixtures.js";
   const many = (length, item) => Array.from({ length }, (_, index) => item(index));
   const key = (index) => index.toString(16).padStart(12, "0");
@@ -19,8 +20,10 @@ const PRELUDE = `
   };`;
 
 /** What `expression` gives, or the code that it throws, with `megabytes` each of heap and of wasm. */
-function capped(expression, megabytes = 256) {
-  const code = `${PRELUDE} console.log(JSON.stringify(outcome(() => ${expression})));`;
+const capped = (expression, megabytes) => cappedValue(`outcome(() => ${expression})`, megabytes);
+
+function cappedValue(expression, megabytes = 256) {
+  const code = `${PRELUDE} console.log(JSON.stringify(${expression}));`;
   const caps = [`--max-old-space-size=${megabytes}`, `--wasm-max-mem-pages=${megabytes * 16}`];
   const flags = [...caps, "--input-type=module", "-e", code];
   return JSON.parse(execFileSync(process.execPath, flags, { timeout: 120_000 }));
@@ -55,6 +58,12 @@ test("a ledger past its limits on keys, accounts or names refuses the append", (
   for (const expression of [keys, accounts, names]) {
     assert.deepEqual(capped(expression, 1024), { error: "too-large" });
   }
+});
+
+test("transcripts are refused once their records pass the limit, over all the files", () => {
+  const file = '{ name: "a.jsonl", lastModified: 0, chunks: [Buffer.alloc(2e6 + 2, "{\\n")] }';
+  const reading = `readTranscripts(Array(16).fill(${file}), { account: "lab" })`;
+  assert.equal(cappedValue(`await ${reading}.catch(({ code }) => code)`), "too-large");
 });
 
 test("a name of just 1,024 characters is counted, however many bytes it takes", () => {
