@@ -122,14 +122,17 @@ function changing(scope: Scope, changes: [string, Change | null][]): Pick<Write,
   return { changes: { [LEVELS[scope]]: Object.fromEntries(changes) } };
 }
 
+/** As in a write, the exact spelling comes first. */
 function findLeaf(settings: Settings, scope: Scope, id: string): Leaf | undefined {
-  const fold = (name: string) => (scope === "key" ? name.toLowerCase() : name);
   const leaves = Object.entries(settings.launch?.limits?.tokens?.[LEVELS[scope]] ?? {});
-  return leaves.find(([stored]) => fold(stored) === fold(id))?.[1];
+  const exact = leaves.find(([stored]) => stored === id);
+  return (exact ?? leaves.find(([stored]) => scope === "key" && isSameKey(stored, id)))?.[1];
 }
 
+const isSameKey = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
 function isOrphan({ scope, id }: Pick<Target, "scope" | "id">, inputs: Inputs): boolean {
-  const isIt = (key: string) => key.toLowerCase() === id.toLowerCase();
+  const isIt = (key: string) => isSameKey(key, id);
   return scope === "key" && !inputs.lineages().some((keys) => keys.some(isIt));
 }
 

@@ -109,7 +109,7 @@ export class Inputs {
     return ledger ?? transcribed;
   }
 
-  /** Runs `work`, which reads no file, and names the file and line of whatever it finds wrong in the JSON files. */
+  /** Runs `work`, which reads no file, and puts a JSON file's name and line on its error. */
   located<T>(work: () => T): T {
     try {
       return work();

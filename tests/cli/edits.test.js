@@ -17,6 +17,15 @@ test("the first set creates the file, enabled, with the account's name and this 
   assert.deepEqual(JSON.parse(text()), organization({ lab: quota }));
 });
 
+test("of two quotas on one key, a move takes the one that is spelled as typed", async () => {
+  const upper = KEY_A.toUpperCase();
+  const settings = organization({}, { [KEY_A]: leaf({ limit: 1 }), [upper]: leaf({ limit: 2 }) });
+  const { run, tokens } = starting(settings, { "l.json": [[KEY_A], [KEY_B]] });
+  await run(`move --key ${upper} --to ${KEY_B} --lineages l.json`);
+  const limits = Object.entries(tokens().keys).map(([id, { limit }]) => [id, limit]);
+  assert.deepEqual(Object.fromEntries(limits), { [KEY_A]: 1, [KEY_B]: 2 });
+});
+
 test("a limit is read as people type it, and one that is in doubt is refused", async () => {
   const { run, tokens } = starting();
   for (const [typed, limit] of Object.entries({
