@@ -3,11 +3,14 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { temporaryFolder } from "../tests/support/folder.js";
 import { workload } from "../tests/support/workload.js";
 import { heading, median, ratioRow, sizeRow } from "./lib/measure.js";
 
 const evaluate = (code) =>
   Number(execFileSync(process.execPath, ["--input-type=module", "-e", code], { encoding: "utf8" }));
+
+const NOTHING = temporaryFolder({ "nothing.mjs": "export const mayLaunch = () => null;" });
 
 const firstAnswer = (specifier) =>
   evaluate(`
@@ -31,10 +34,11 @@ const growth = (options, prepare, work) =>
 
 heading("Start-up and memory", "plain JavaScript");
 const starts = Array.from({ length: 21 }, () =>
-  ["daily-quota", "./tests/support/model.js"].map(firstAnswer),
+  ["daily-quota", "./tests/support/model.js", `${NOTHING}/nothing.mjs`].map(firstAnswer),
 );
-const medians = [0, 1].map((side) => median(starts.map((pair) => pair[side])));
-ratioRow("import and first answer, new process", medians, 2);
+const [ours, plain, nothing] = [0, 1, 2].map((side) => median(starts.map((pair) => pair[side])));
+ratioRow("import and first answer, new process", [ours, plain], 2);
+ratioRow("the same, against importing an empty module", [ours, nothing]);
 
 const arrays = growth({ unknownShare: 0.2 }, "", "report(input)");
 sizeRow("wasm growth, arrays of 1,000 to 1,000,000", arrays / 1000, 0, "KB");
