@@ -87,7 +87,7 @@ export function guard<Own = CallContext>(server: GuardedServer, options: GuardOp
     const { validated } = verdict;
     if (validated && "reject" in validated) return asAsked(validated.reject(), request, context);
 
-    const result = await sdk.proceed(next, request, context, validated);
+    const result = await next(request, context);
     // A failed handler may still have written, so its charge stands. So does a task's.
     if (result.isError || !Array.isArray(result.content)) return result;
     const advisory = await settle(target.rule, verdict, result);

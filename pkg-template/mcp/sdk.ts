@@ -26,7 +26,6 @@ export type Handler = (request: Request, context: Context) => Promise<Result>;
 
 export interface Tool {
   enabled: boolean;
-  inputSchema?: unknown;
   annotations?: { readOnlyHint?: boolean };
 }
 
@@ -44,20 +43,12 @@ interface Internals {
 }
 
 /** A call's validated arguments, or the SDK's own way of turning it down. */
-export type Validated = Accepted | { reject(): Result };
-
-export interface Accepted {
-  args: unknown;
-  /** What they were validated by. */
-  schema?: unknown;
-}
+export type Validated = { args: unknown } | { reject(): Result };
 
 const INVALID_PARAMS = -32_602;
 
 export class Sdk {
   readonly #mcp: Internals;
-  /** Set only while the SDK's handler runs up to its first await, so no other call can take it. */
-  #accepted: Accepted | undefined;
 
   constructor(server: GuardedServer) {
     this.#mcp = server as Internals;
@@ -69,13 +60,6 @@ export class Sdk {
     if (!isKnown) {
       throw unexpected("bad-setup", "server", server, "an McpServer of the SDK, 1.32 or 2.x");
     }
-    const validate = this.#mcp.validateToolInput.bind(this.#mcp);
-    this.#mcp.validateToolInput = (tool, args, name) => {
-      const accepted = this.#accepted;
-      this.#accepted = undefined;
-      const isDone = accepted?.schema !== undefined && accepted.schema === tool.inputSchema;
-      return isDone ? Promise.resolve(accepted.args) : validate(tool, args, name);
-    };
   }
 
   toolNames(): string[] {
@@ -127,22 +111,9 @@ export class Sdk {
       return { reject };
     }
     try {
-      return {
-        schema: tool.inputSchema,
-        args: await this.#mcp.validateToolInput(tool, args, name),
-      };
+      return { args: await this.#mcp.validateToolInput(tool, args, name) };
     } catch (error) {
       return { reject: () => toolError(error instanceof Error ? error.message : String(error)) };
-    }
-  }
-
-  /** Runs the SDK's handler, which is given the arguments that were charged for. */
-  proceed(next: Handler, request: Request, context: Context, accepted?: Accepted): Promise<Result> {
-    this.#accepted = accepted;
-    try {
-      return next(request, context);
-    } finally {
-      this.#accepted = undefined;
     }
   }
 

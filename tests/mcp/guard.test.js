@@ -45,30 +45,15 @@ for (const [version, sdk] of Object.entries(SDKS)) {
       assert.deepEqual(await call("search"), text("search"));
     });
 
-    test("a write is validated once, and its handler gets the arguments that were charged", async (t) => {
+    test("what `rows` does to its arguments does not reach the handler", async (t) => {
       const server = new sdk.McpServer(INFO);
-      let validations = 0;
-      const inputSchema = z.object({ note: z.string().overwrite((note) => note + ++validations) });
-      const tool = server.registerTool("save", { inputSchema }, ({ note }) => text(note));
-      const charged = [];
-      const rows = ({ note }) => {
-        if (note === "late3") tool.update({ paramsSchema: { note: z.number() } });
-        return charged.push(note);
-      };
+      const inputSchema = z.object({ ids: z.array(z.string()) });
+      server.registerTool("save", { inputSchema }, ({ ids }) => text(ids.join()));
       const { ceilings } = meter({ policy: { ...policy(), ceilings: policy().ceilings.slice(1) } });
-      guard(server, { ceilings, user: () => "ada", tools: { save: { rows } } });
+      const tools = { save: { rows: ({ ids }) => ids.sort().length } };
+      guard(server, { ceilings, user: () => "ada", tools });
       const { call } = await inMemory(t, sdk, server);
-
-      const results = await Promise.all(["a", "b"].map((note) => call("save", { note })));
-      assert.deepEqual(
-        [results, charged],
-        [
-          [text("a1"), text("b2")],
-          ["a1", "b2"],
-        ],
-      );
-      // A schema that changes meanwhile has its own say.
-      assert.equal((await call("save", { note: "late" })).isError, true);
+      assert.deepEqual(await call("save", { ids: ["b", "a"] }), text("b,a"));
     });
 
     test("a callback that throws or answers nonsense is check_failed, and is reported", async (t) => {
