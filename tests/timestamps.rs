@@ -35,6 +35,13 @@ fn every_single_byte_change_reads_as_chrono_reads_it() {
 }
 
 #[test]
+fn a_good_start_and_a_good_end_do_not_excuse_what_is_between() {
+    for text in ["2026-01-01T00:00:00:00.000Z", "2026-01-01T00:00:00+05:30.000Z"] {
+        assert_eq!((Instant::parse(text), oracle::millis(text)), (None, None), "{text}");
+    }
+}
+
+#[test]
 fn a_timestamp_may_be_as_long_as_a_name() {
     let of_length = |length: usize| format!("2026-01-01T00:00:00.{}Z", "0".repeat(length - 21));
     assert!(Instant::parse(&of_length(1024)).is_some());
