@@ -17,12 +17,15 @@ impl ledgers::GuestLedger for Book {
         Self::default()
     }
 
-    fn append(&self, records: Vec<wit::UsageRecord>) -> Result<(), wit::Error> {
+    fn append(&self, records: Vec<wit::UsageRecord>) -> Result<u32, wit::Error> {
         let batch = Batch::check(records.iter().map(convert::record));
-        batch.and_then(|batch| self.ledger.borrow_mut().append(batch)).map_err(|error| {
-            self.fault.get_or_init(|| error.clone());
-            error.into()
-        })
+        match batch.and_then(|batch| self.ledger.borrow_mut().append(batch)) {
+            Ok(()) => Ok(records.len() as u32),
+            Err(error) => {
+                self.fault.get_or_init(|| error.clone());
+                Err(error.into())
+            }
+        }
     }
 
     fn may_launch(
