@@ -164,6 +164,17 @@ test("they agree on accounts that differ in one character, wherever it is", () =
   fc.assert(property, { seed: 3, numRuns: 100 });
 });
 
+test("they agree on keys that differ only at their start, or only at their end", () => {
+  for (const pad of ["padStart", "padEnd"]) {
+    const input = { ...workload({ records: 8000 }), days: 2 };
+    const keyOf = (index) => (0x1000 + (index % 2000)).toString(16)[pad](12, "0");
+    for (const [index, record] of input.records.entries()) record.modelKeyId = keyOf(index);
+    // With few keys under a quota, few are remembered, and many share a place.
+    const lineages = [[0, 7, 900].map(keyOf)];
+    assertAgreement({ ...input, settings: organization({}, { [keyOf(0)]: leaf() }), lineages });
+  }
+});
+
 test("they agree on more keys than are remembered, and on a bad one that resembles a good one", () => {
   const input = { ...workload({ records: 20_000, agents: 2000 }), days: 2 };
   const { tokens } = input.settings.launch.limits;
