@@ -14,15 +14,15 @@ async function burst(work, millis) {
   return (performance.now() - start) / calls;
 }
 
-/** Times each side in turn, so that a slow moment hits both, and gives their medians. */
-export async function race(ours, theirs, { rounds = 5, millis = 60, per = 1 } = {}) {
-  const times = [[], []];
-  for (let round = 0; round <= rounds; round++) {
-    times[0].push(await burst(ours, round ? millis : 3 * millis));
-    times[1].push(await burst(theirs, round ? millis : 3 * millis));
+/** Times the sides in turns, so that a slow moment hits both, and gives the round of median ratio. */
+export async function race(ours, theirs, { rounds = 9, millis = 60, per = 1 } = {}) {
+  for (const side of [ours, theirs]) await burst(side, 3 * millis);
+  const pairs = [];
+  while (pairs.length < rounds) {
+    pairs.push([await burst(ours, millis), await burst(theirs, millis)]);
   }
-  // The first round only warms up.
-  return times.map((side) => median(side.slice(1)) / per);
+  const byRatio = pairs.toSorted((a, b) => a[1] / a[0] - b[1] / b[0]);
+  return byRatio[rounds >> 1].map((time) => time / per);
 }
 
 function duration(millis) {
