@@ -2,7 +2,7 @@
 //!
 //! Linked as they come, they would be two thirds of the wasm, and slow every cold start.
 
-#[path = "src/zone/packed.rs"]
+#[path = "src/time/zone/packed.rs"]
 mod packed;
 
 use std::error::Error;
@@ -17,7 +17,7 @@ use tz::{LocalTimeType, TimeZoneRef};
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
-    println!("cargo::rerun-if-changed=src/zone/packed.rs");
+    println!("cargo::rerun-if-changed=src/time/zone/packed.rs");
     let mut names = tzdb_data::TZ_NAMES.to_vec();
     names.sort_by_key(|name| name.to_ascii_lowercase());
 

@@ -5,4 +5,4 @@ export type { RedisClient } from "./ceilings/redis-client.js";
 export { type SqliteDatabase, sqliteStore } from "./ceilings/sqlite.js";
 export type { Counters, CountersOf, Store, Sum } from "./ceilings/store.js";
 export type * from "./ceilings/types.js";
-export { type ErrorCode, QuotaError } from "./core/error.js";
+export { type ErrorCode, QuotaError } from "./input/error.js";

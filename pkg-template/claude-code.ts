@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { QuotaError } from "./core/error.js";
+import { QuotaError } from "./input/error.js";
 import { readTranscripts } from "./files/transcripts.js";
 import type { Moment, UsageRecord } from "./types.js";
 

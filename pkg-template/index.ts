@@ -31,5 +31,5 @@ export const wallClock: (at: types.Moment, timeZone: string) => string = plugin.
 export const Ledger: new () => Ledger = plugin.Ledger;
 export type Ledger = types.Ledger;
 
-export { type ErrorCode, QuotaError } from "./core/error.js";
+export { type ErrorCode, QuotaError } from "./input/error.js";
 export type * from "./types.js";

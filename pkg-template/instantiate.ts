@@ -1,4 +1,4 @@
-import { unexpected } from "./core/given.js";
+import { unexpected } from "./input/given.js";
 import { createEngine } from "./plugin/core.js";
 import { createLedgers } from "./plugin/ledger.js";
 import { createPlugin } from "./plugin/plugin.js";
@@ -16,5 +16,5 @@ export function instantiate(module: object): Plugin {
   return createPlugin(engine, createLedgers(engine));
 }
 
-export { type ErrorCode, QuotaError } from "./core/error.js";
+export { type ErrorCode, QuotaError } from "./input/error.js";
 export type * from "./types.js";

@@ -27,53 +27,33 @@
 //! # Ok::<(), daily_quota::Error>(())
 //! ```
 
-mod answer;
 pub mod ceiling;
-pub mod columns;
 #[cfg(all(feature = "component", target_arch = "wasm32"))]
 mod component;
-mod day;
-mod error;
-mod given;
-mod instant;
+mod input;
 #[cfg(feature = "js")]
 pub mod js;
-mod json;
-mod key;
-mod key_owners;
-mod ledger;
-pub mod limits;
-mod lineage;
-mod message;
-mod question;
 mod quota;
-mod quotas;
-mod raw_record;
-mod record;
-mod record_file;
-mod since;
-mod tally;
-mod text;
-mod timestamp;
-mod transcript;
-mod zone;
+pub mod read;
+mod time;
+mod usage;
 
-pub use answer::{DayCount, Entry, Refusal};
-pub use day::{Day, Schedule};
-pub use error::{Code, Error};
-pub use given::Given;
-pub use instant::Instant;
-pub use json::Json;
-pub use key::KeyId;
-pub use key_owners::KeyOwners;
-pub use ledger::{Batch, Ledger};
-pub use question::{Count, Question, Subject};
-pub use quota::{Leaf, Quota, Scope, Written};
-pub use quotas::{OwnerId, Quotas};
-pub use raw_record::RawRecord;
-pub use record::{Field, Record, Usage};
-pub use record_file::RecordFile;
-pub use since::{Edit, Plan, Write};
-pub use tally::Tally;
-pub use transcript::{Response, Transcripts};
-pub use zone::{TZDB_VERSION, Zone, zone_names};
+pub use input::error::{Code, Error};
+pub use input::given::Given;
+pub use input::json::Json;
+pub use input::limits;
+pub use quota::answer::{DayCount, Entry, Refusal};
+pub use quota::edit::{Edit, Plan, Write};
+pub use quota::key::KeyId;
+pub use quota::leaf::{Leaf, Quota, Scope, Written};
+pub use quota::question::{Count, Question, Subject};
+pub use quota::quotas::{OwnerId, Quotas};
+pub use time::instant::Instant;
+pub use time::window::{Period, Schedule, Window};
+pub use time::zone::{TZDB_VERSION, Zone, zone_names};
+pub use usage::columns;
+pub use usage::key_owners::KeyOwners;
+pub use usage::ledger::{Batch, Ledger};
+pub use usage::raw_record::RawRecord;
+pub use usage::record::{Field, Record, Usage};
+pub use usage::tally::Tally;

@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use daily_quota::{Error, Ledger, RecordFile};
+use daily_quota::read::records::RecordFile;
+use daily_quota::{Error, Ledger};
 use serde_json::Value;
 
 fn read(bytes: &[u8], size: usize) -> Result<usize, Error> {

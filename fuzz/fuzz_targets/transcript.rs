@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use daily_quota::{Error, Response, Transcripts};
+use daily_quota::Error;
+use daily_quota::read::claude_code::{Response, Transcripts};
 use serde_json::Value;
 
 fn read(bytes: &[u8], size: usize) -> Result<(Vec<Response>, Vec<usize>), Error> {

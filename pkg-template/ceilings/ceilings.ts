@@ -1,6 +1,6 @@
-import { checkDelay, isThenable, within } from "../core/deadline.js";
-import { QuotaError } from "../core/error.js";
-import { NAME_LENGTH, unexpected } from "../core/given.js";
+import { checkDelay, isThenable, within } from "../input/deadline.js";
+import { QuotaError } from "../input/error.js";
+import { NAME_LENGTH, unexpected } from "../input/given.js";
 import { checkFailed } from "./failure.js";
 import { type Cost, ROWS, Rules } from "./rules.js";
 import type { Counters, Sum } from "./store.js";

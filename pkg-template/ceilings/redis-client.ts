@@ -1,5 +1,5 @@
-import { QuotaError } from "../core/error.js";
-import { reason, unexpected } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { reason, unexpected } from "../input/given.js";
 
 /** A connected client or cluster of `redis` or `ioredis`. */
 export interface RedisClient {

@@ -1,4 +1,4 @@
-import { exact } from "../core/given.js";
+import { exact } from "../input/given.js";
 import { type RedisClient, scriptsOn } from "./redis-client.js";
 import { type Counters, type CountersOf, GRACE_MS, type Store } from "./store.js";
 

@@ -1,4 +1,4 @@
-import { LONGEST_DELAY } from "../core/deadline.js";
+import { LONGEST_DELAY } from "../input/deadline.js";
 import { createLimits } from "../host/limits.js";
 import type { LimitCheck } from "../host/types.js";
 import * as plugin from "../index.js";

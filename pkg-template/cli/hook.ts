@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { reason } from "../core/given.js";
+import { reason } from "../input/given.js";
 import { printable } from "./terminal.js";
 
 /** At these events Claude is stopping already, and a blocking answer would make it go on. */

@@ -3,8 +3,8 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { readClaudeCode } from "../claude-code.js";
-import { QuotaError } from "../core/error.js";
-import { unexpected } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { unexpected } from "../input/given.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
 import { enabledPlugins } from "../host/situation.js";

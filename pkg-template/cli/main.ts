@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { reason } from "../core/given.js";
+import { reason } from "../input/given.js";
 import { answerHook } from "./hook.js";
 import { createProgram } from "./program.js";
 import { printError } from "./terminal.js";

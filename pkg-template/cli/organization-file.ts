@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { QuotaError } from "../core/error.js";
+import { QuotaError } from "../input/error.js";
 import { readJsonFile } from "../files/json-file.js";
 import { quotaLevels } from "../plugin/document.js";
 import type { Settings } from "../types.js";

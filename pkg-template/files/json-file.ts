@@ -1,8 +1,8 @@
 // The organization file and the lineages: small JSON files that people edit by hand.
 
 import * as jsonc from "jsonc-parser";
-import { QuotaError } from "../core/error.js";
-import { isObject } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { isObject } from "../input/given.js";
 
 /** A JSON file, and the text that it came from. */
 export interface JsonFile<T = unknown> {

@@ -1,4 +1,4 @@
-import { unexpected } from "../core/given.js";
+import { unexpected } from "../input/given.js";
 
 /** A file's bytes, from wherever the host has them. */
 export interface SourceFile {

@@ -1,5 +1,5 @@
-import { Engine } from "../core/engine.js";
-import { NAME_LENGTH, unexpected } from "../core/given.js";
+import { Engine } from "../wasm/engine.js";
+import { NAME_LENGTH, unexpected } from "../input/given.js";
 import { createBindings } from "../generated/transcripts/bindings.js";
 import { bytes } from "../generated/transcripts/bytes.js";
 import type { UsageRecord } from "../types.js";

@@ -1,4 +1,4 @@
-import { reason } from "../core/given.js";
+import { reason } from "../input/given.js";
 
 /** Whatever was thrown, as the refusal that it turns into. */
 export function checkFailed(thrown: unknown) {

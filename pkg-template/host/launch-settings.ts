@@ -1,7 +1,7 @@
 // Copies a write out of the caller's objects and applies the edits that `src/since.rs` decides.
 
-import { QuotaError } from "../core/error.js";
-import { exact, type Fields, given, isPlain, reading, reason, unexpected } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { exact, type Fields, given, isPlain, reading, reason, unexpected } from "../input/given.js";
 import {
   givenLineages,
   givenQuota,

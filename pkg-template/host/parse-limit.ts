@@ -1,4 +1,4 @@
-import { unexpected } from "../core/given.js";
+import { unexpected } from "../input/given.js";
 
 const ZEROS = { "": 0, k: 3, m: 6, b: 9 };
 

@@ -1,8 +1,8 @@
 // What the host's functions say at one moment, and what the enabled plug-ins make of it.
 
-import { isThenable, within } from "../core/deadline.js";
-import { QuotaError } from "../core/error.js";
-import { describe, isObject, unexpected } from "../core/given.js";
+import { isThenable, within } from "../input/deadline.js";
+import { QuotaError } from "../input/error.js";
+import { describe, isObject, unexpected } from "../input/given.js";
 import { level, quotaLevels } from "../plugin/document.js";
 import type { Entry, Input, Settings, Subject } from "../types.js";
 import type { Launch, LimitCheck, LimitsOptions, Reason } from "./types.js";

@@ -1,6 +1,6 @@
-import { checkDelay } from "../core/deadline.js";
-import { QuotaError } from "../core/error.js";
-import { unexpected } from "../core/given.js";
+import { checkDelay } from "../input/deadline.js";
+import { QuotaError } from "../input/error.js";
+import { unexpected } from "../input/given.js";
 import type { Watcher } from "./types.js";
 
 // Taken at load, before a test can mock them.

@@ -1,7 +1,7 @@
 import { checkFailed } from "../ceilings/failure.js";
 import { engine } from "../ceilings/rules.js";
 import type { Allowed, CheckFailed } from "../ceilings/types.js";
-import { unexpected } from "../core/given.js";
+import { unexpected } from "../input/given.js";
 import { asAsked, type Context, type Request, type Result, Sdk, type Validated } from "./sdk.js";
 import { checkSetup } from "./setup.js";
 import { type Target, Targets } from "./targets.js";

@@ -1,7 +1,7 @@
 // All that the guard takes from inside the SDK. Neither 1.x nor 2.x has a public hook that sees
 // every call, with its context, both before and after the server's own validation.
 
-import { unexpected } from "../core/given.js";
+import { unexpected } from "../input/given.js";
 import type { CallContext, GuardedServer } from "./types.js";
 
 export type Result = Record<string, unknown>;

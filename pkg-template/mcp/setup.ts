@@ -1,7 +1,7 @@
 // A set-up that would limit less than it seems to is an error.
 
-import { QuotaError } from "../core/error.js";
-import { describe, isPlain, unexpected } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { describe, isPlain, unexpected } from "../input/given.js";
 import type { Sdk } from "./sdk.js";
 import type { Targets } from "./targets.js";
 import type { GuardOptions } from "./types.js";

@@ -1,6 +1,6 @@
 // Refusals and advisories as they travel, and an output schema that lets clients accept them.
 
-import { type Fields, isObject } from "../core/given.js";
+import { type Fields, isObject } from "../input/given.js";
 import { type Result, toolError } from "./sdk.js";
 import type { RefusalCode } from "./types.js";
 

@@ -10,8 +10,8 @@ import {
   timeOfDate,
   unexpected,
   unreadable,
-} from "../core/given.js";
-import { Encoder } from "../core/utf8.js";
+} from "../input/given.js";
+import { Encoder } from "../wasm/utf8.js";
 import type { Accounts } from "./accounts.js";
 import type { Core } from "./core.js";
 

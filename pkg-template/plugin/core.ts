@@ -1,4 +1,4 @@
-import { Engine as AnyEngine } from "../core/engine.js";
+import { Engine as AnyEngine } from "../wasm/engine.js";
 import { createBindings } from "../generated/plugin/bindings.js";
 import type * as exported from "../generated/plugin/exports.js";
 

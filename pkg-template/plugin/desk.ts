@@ -1,4 +1,4 @@
-import { exact, reading } from "../core/given.js";
+import { exact, reading } from "../input/given.js";
 import type { Book, Inquiry, Staging } from "../generated/plugin/exports.js";
 import { AllAccounts, ListedAccounts } from "./accounts.js";
 import { Chunk } from "./columns.js";

@@ -1,6 +1,6 @@
 // Copies the quotas and lineages out of the caller's objects. Rust checks their values.
 
-import { exact, type Fields, type Given, given, isPlain, unexpected } from "../core/given.js";
+import { exact, type Fields, type Given, given, isPlain, unexpected } from "../input/given.js";
 import type { Leaf, Scope } from "../types.js";
 import type { Engine } from "./core.js";
 

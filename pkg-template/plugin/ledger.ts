@@ -1,5 +1,5 @@
-import { QuotaError } from "../core/error.js";
-import { given, reading } from "../core/given.js";
+import { QuotaError } from "../input/error.js";
+import { given, reading } from "../input/given.js";
 import type { Book } from "../generated/plugin/exports.js";
 import type * as types from "../types.js";
 import type { Core, Engine } from "./core.js";

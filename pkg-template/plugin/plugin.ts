@@ -1,4 +1,4 @@
-import { type Fields, type Given, given, isObject, reading, unexpected } from "../core/given.js";
+import { type Fields, type Given, given, isObject, reading, unexpected } from "../input/given.js";
 import type { Inquiry } from "../generated/plugin/exports.js";
 import type { LaunchInput, Plugin, Refusal } from "../types.js";
 import { toEntries, toHistories, toRefusal } from "./answers.js";

@@ -1,4 +1,4 @@
-import { reading } from "../core/given.js";
+import { reading } from "../input/given.js";
 import type { Engine } from "./core.js";
 import { readLineages, readQuotas, type Written } from "./document.js";
 

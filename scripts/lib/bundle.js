@@ -19,7 +19,7 @@ const BUILDS = [
 const codeSplitting = {
   includeDependenciesRecursively: false,
   groups: [
-    { name: "core", test: /pkg-template.core./ },
+    { name: "core", test: /pkg-template.(wasm|input)./ },
     { name: "plugin", test: /pkg-template.(generated.)?plugin.(?!shared|bytes)/ },
   ],
 };

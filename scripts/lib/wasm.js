@@ -59,7 +59,7 @@ async function buildModule(name, file) {
   copyFileSync(`${bound}/daily_quota.d.ts`, `${folder}/exports.d.ts`);
   await writeBindingsFactory(`${bound}/daily_quota_bg.js`, folder);
   const loader = (source, argument) =>
-    `import { load } from "../../core/${source}.js";\nexport const bytes = load("${argument}");\n`;
+    `import { load } from "../../wasm/${source}.js";\nexport const bytes = load("${argument}");\n`;
   writeFileSync(`${folder}/bytes.js`, loader("embedded", readFileSync(`pkg/${file}`, "base64")));
   writeFileSync(`${folder}/bytes.node.js`, loader("on-disk", file));
   writeFileSync(`${folder}/bytes.d.ts`, "export const bytes: Uint8Array<ArrayBuffer>;\n");

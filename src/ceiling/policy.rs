@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::{Ceiling, Measure, Policy};
-use crate::day::Schedule;
-use crate::error::{Code, Error};
-use crate::given::{A_WHOLE_NUMBER, Given};
-use crate::text::Step;
-use crate::{json, limits};
+use crate::input::error::{Code, Error};
+use crate::input::given::{A_WHOLE_NUMBER, Given};
+use crate::input::json;
+use crate::input::limits;
+use crate::input::text::Step;
+use crate::time::window::Schedule;
 
 const POLICY_KEYS: [&str; 5] = ["name", "reset", "timeZone", "zoneLabel", "ceilings"];
 const CEILING_KEYS: [&str; 7] = ["name", "limit", "counts", "tools", "about", "unit", "stillWorks"];

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Ceiling, Measure, Standing};
-use crate::text::{Grouped, Quoted};
+use crate::input::text::{Grouped, Quoted};
 
 /// Refuses a write whose token lacks the scope.
 pub fn insufficient_scope(scope: &str) -> String {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::ceiling::{self, Policy, Spend};
-use crate::{Day, Instant};
+use crate::{Instant, Window};
 
 /// A checked policy.
 #[wasm_bindgen]
@@ -40,7 +40,7 @@ impl Rules {
     /// `[now, start, resetsAt]` for the day that holds `now`.
     pub fn day(&self, now: JsValue) -> Result<Vec<f64>, JsValue> {
         let now = Instant::check_clock(&from_js(now)?, "now()")?;
-        let Day { start, resets_at } = self.0.schedule.day_holding(now)?;
+        let Window { start, resets_at } = self.0.schedule.day_holding(now)?;
         Ok([now, start, resets_at].map(|instant| instant.millis() as f64).into())
     }
 
@@ -55,7 +55,7 @@ impl Rules {
         Ok(self.0.advisory(&whole(counts), self.day_holding(now)?))
     }
 
-    fn day_holding(&self, now: f64) -> Result<Day, JsValue> {
+    fn day_holding(&self, now: f64) -> Result<Window, JsValue> {
         Ok(self.0.schedule.day_holding(Instant(now as i64))?)
     }
 }

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
-use crate::Transcripts;
+use crate::read::claude_code::Transcripts;
 
 /// Reads Claude Code transcripts.
 #[wasm_bindgen]

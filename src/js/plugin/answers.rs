@@ -5,7 +5,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::given::MAX_SAFE_INTEGER;
+use crate::input::given::MAX_SAFE_INTEGER;
 use crate::{DayCount, Entry};
 
 /// A number while JavaScript can hold it exactly, and a string of digits beyond.

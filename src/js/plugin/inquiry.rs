@@ -5,7 +5,7 @@ use std::mem;
 use wasm_bindgen::prelude::*;
 
 use super::{Book, Chunk, answers, explain, from_js, to_js};
-use crate::columns::Columns;
+use crate::usage::columns::Columns;
 use crate::{
     Count, Given, Instant, KeyOwners, OwnerId, Question, Quotas, Record, Subject, Tally, Written,
 };

@@ -5,7 +5,7 @@ use std::mem;
 use wasm_bindgen::prelude::*;
 
 use super::{Chunk, explain, from_js};
-use crate::columns::Columns;
+use crate::usage::columns::Columns;
 use crate::{Batch, Instant, KeyId, Ledger, Record, Usage};
 
 /// The records behind a JavaScript `Ledger`.

@@ -3,7 +3,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::Book;
-use crate::{Batch, RecordFile};
+use crate::Batch;
+use crate::read::records::RecordFile;
 
 /// Reads one file of records into a ledger.
 #[wasm_bindgen]

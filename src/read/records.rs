@@ -1,0 +1,154 @@
+//! A file of records, as a JSON array or as JSON Lines, read a piece at a time.
+
+use std::mem;
+
+use memchr::{memchr_iter, memrchr};
+
+use crate::input::error::{Code, Error};
+use crate::input::json::{self, BOM, Json};
+use crate::input::limits;
+use crate::usage::ledger::{Batch, Stage};
+use crate::usage::raw_record::RawRecord;
+use crate::usage::record::Field;
+
+/// Reads one file. Each error names the file and the line.
+#[derive(Debug, Default)]
+pub struct RecordFile {
+    name: String,
+    /// The bytes that are not yet read, and the lines that came before them.
+    pending: Vec<u8>,
+    lines_before: usize,
+    /// A record that spans many pieces is tried again only when it has doubled.
+    retry_at: usize,
+    place: Place,
+    records: usize,
+    has_array: bool,
+    names_an_owner: bool,
+}
+
+/// What may come next.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Place {
+    /// A record or an array of them.
+    #[default]
+    Outside,
+    /// A record or `]`.
+    ArrayStart,
+    /// `,` or `]`.
+    AfterRecord,
+    /// A record.
+    AfterComma,
+}
+
+impl RecordFile {
+    /// `name` is what errors call the file.
+    pub fn new(name: String) -> Self {
+        Self { name, ..Self::default() }
+    }
+
+    /// Takes the file's next bytes, and gives the records that they complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<Batch, Error> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() < self.retry_at {
+            return Ok(Batch::default());
+        }
+        // Cut after a brace, a number or a character is never split, and so never looks malformed.
+        let end = memrchr(b'}', &self.pending).map_or(0, |brace| brace + 1);
+        let batch = self.read_up_to(end, false)?;
+        limits::check_line(&self.name, self.lines_before + 1, self.pending.len())?;
+        self.retry_at = (self.pending.len() * 2).min(limits::LINE_LENGTH + 1);
+        Ok(batch)
+    }
+
+    /// Ends the file, and gives its last records.
+    pub fn finish(&mut self) -> Result<Batch, Error> {
+        let batch = self.read_up_to(self.pending.len(), true)?;
+        if self.place != Place::Outside {
+            return Err(self.malformed(self.lines_before + 1, "the array is never closed"));
+        }
+        // A failed export, or a misspelt field, must not read as no usage.
+        let problem = match self.records {
+            0 if !self.has_array => "is empty, expected records, or [] if there are none yet",
+            1.. if !self.names_an_owner => {
+                "has no record with an account or a modelKeyId, so no quota counts any"
+            }
+            _ => return Ok(batch),
+        };
+        Err(Error::new(Code::BadRecords, &self.name, problem))
+    }
+
+    fn read_up_to(&mut self, end: usize, is_last: bool) -> Result<Batch, Error> {
+        let mut pending = mem::take(&mut self.pending);
+        if self.records == 0 {
+            json::refuse_utf16(&self.name, &pending)?;
+        }
+        let (batch, used) = self.read(pending.get(..end).unwrap_or_default(), is_last)?;
+        self.lines_before = self.line_at(&pending, used) - 1;
+        pending.drain(..used);
+        self.pending = pending;
+        Ok(batch)
+    }
+
+    /// Reads every whole record, and says how many bytes they took.
+    fn read(&mut self, text: &[u8], is_last: bool) -> Result<(Batch, usize), Error> {
+        let mut stage = Stage::default();
+        let mut rest = text;
+        loop {
+            rest = rest.trim_ascii_start();
+            let offset = text.len() - rest.len();
+            (self.place, rest) = match (self.place, rest) {
+                (_, []) => return Ok((stage.batch, offset)),
+                (Place::Outside, [b'[', rest @ ..]) => {
+                    self.has_array = true;
+                    (Place::ArrayStart, rest)
+                }
+                (Place::ArrayStart | Place::AfterRecord, [b']', rest @ ..]) => {
+                    (Place::Outside, rest)
+                }
+                (Place::AfterRecord, [b',', rest @ ..]) => (Place::AfterComma, rest),
+                (Place::AfterRecord, _) => {
+                    return Err(self.malformed(self.line_at(text, offset), "expected `,` or `]`"));
+                }
+                (Place::Outside, _) if rest.starts_with(BOM) => {
+                    (Place::Outside, rest.get(BOM.len()..).unwrap_or_default())
+                }
+                (place, _) => {
+                    let mut values = serde_json::Deserializer::from_slice(rest).into_iter();
+                    match values.next() {
+                        Some(Ok(value)) => self.take(&value, &mut stage).map_err(|mut error| {
+                            let line = self.line_at(text, offset);
+                            error.path = format!("{}:{line}: {}", self.name, error.path);
+                            error
+                        })?,
+                        Some(Err(error)) if is_last || !error.is_eof() => {
+                            // At the very start of a line, the fault is in the line before it.
+                            let further = (error.line() - usize::from(error.column() <= 1)).max(1);
+                            let line = self.line_at(text, offset) + further - 1;
+                            return Err(self.malformed(line, &json::cause(&error)));
+                        }
+                        _ => return Ok((stage.batch, offset)),
+                    }
+                    let next = if place == Place::Outside { place } else { Place::AfterRecord };
+                    (next, rest.get(values.byte_offset()..).unwrap_or_default())
+                }
+            };
+        }
+    }
+
+    fn take(&mut self, value: &Json<'_, RawRecord<'_>>, stage: &mut Stage) -> Result<(), Error> {
+        let raw = value.object().ok_or_else(|| Field::Whole.error(self.records, &value.given()))?;
+        let record = raw.check(self.records)?;
+        self.records += 1;
+        self.names_an_owner |= record.account.is_some() || record.key.is_some();
+        stage.push(record);
+        Ok(())
+    }
+
+    fn line_at(&self, text: &[u8], offset: usize) -> usize {
+        self.lines_before + memchr_iter(b'\n', text.get(..offset).unwrap_or(text)).count() + 1
+    }
+
+    fn malformed(&self, line: usize, cause: &str) -> Error {
+        Error::new(Code::BadFile, format!("{}:{line}", self.name), format!("is not JSON: {cause}"))
+    }
+}
