@@ -10,7 +10,7 @@ import { workload } from "../tests/support/workload.js";
 import { writeHistory } from "./lib/history.js";
 import { heading, race, ratioRow, sizeRow } from "./lib/measure.js";
 
-const CLI = resolve("pkg/cjs/cli.js");
+const CLI = resolve("pkg/bin/daily-quota.js");
 const PEAK = `data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
 
 const node = (folder, ...words) =>

@@ -1,13 +1,13 @@
 // `npm run bench` runs every suite, and `npm run bench -- plugin` only those named.
 
 import { cpus } from "node:os";
-import { installChromium, installRedis, installSqlite } from "../scripts/lib/setup.js";
+import { buildWww } from "../scripts/lib/build.js";
+import { installChromium, installRedis } from "../scripts/lib/setup.js";
 import { run } from "../scripts/lib/shell.js";
 
 const SUITES = "plugin footprint scaling host cli ceilings guard component www".split(" ");
 
-await import("../scripts/build-www.js");
-installSqlite();
+await buildWww(["all"]);
 installRedis();
 installChromium();
 

@@ -1,17 +1,17 @@
 // A recipe box as an MCP server on stdio, with daily ceilings in SQLite.
 // RECIPE_DB names the database, RECIPE_USER the user, and RECIPE_MEMBERS the members.
 
+import { DatabaseSync } from "node:sqlite";
 import { McpServer } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import Database from "better-sqlite3";
 import { createCeilings, sqliteStore } from "daily-quota/ceilings";
 import { guard } from "daily-quota/mcp";
 import { z } from "zod";
 
 const { RECIPE_DB = ":memory:", RECIPE_USER = "guest", RECIPE_MEMBERS = "" } = process.env;
 
-const db = new Database(RECIPE_DB);
-db.pragma("journal_mode = WAL");
+const db = new DatabaseSync(RECIPE_DB, { timeout: 5000 });
+db.exec("PRAGMA journal_mode = WAL");
 db.exec("CREATE TABLE IF NOT EXISTS recipes (title TEXT PRIMARY KEY, steps TEXT)");
 
 const server = new McpServer({ name: "recipe-box", version: "1.0.0" });
@@ -19,11 +19,12 @@ const answer = (data) => ({
   content: [{ type: "text", text: JSON.stringify(data) }],
   structuredContent: data,
 });
+const titles = (rows) => rows.map(({ title }) => title);
 const reading = (input) => ({ inputSchema: z.object(input), annotations: { readOnlyHint: true } });
 
 server.registerTool("search_recipes", reading({ words: z.string() }), ({ words }) => {
-  const search = db.prepare("SELECT title FROM recipes WHERE instr(title, ?)").pluck();
-  return answer({ titles: search.all(words) });
+  const search = db.prepare("SELECT title FROM recipes WHERE instr(title, ?)");
+  return answer({ titles: titles(search.all(words)) });
 });
 
 server.registerTool("read_recipe", reading({ title: z.string() }), ({ title }) =>
@@ -36,14 +37,17 @@ server.registerTool(
     inputSchema: z.object({ recipes: z.array(z.object({ title: z.string(), steps: z.string() })) }),
     outputSchema: z.object({ added: z.number() }),
   },
-  db.transaction(({ recipes }) => {
-    const insert = db.prepare("INSERT OR IGNORE INTO recipes VALUES (@title, @steps)");
-    return answer({ added: recipes.filter((recipe) => insert.run(recipe).changes).length });
-  }),
+  ({ recipes }) => {
+    // One statement adds all of them or none.
+    const insert = db.prepare(
+      "INSERT OR IGNORE INTO recipes SELECT value ->> 'title', value ->> 'steps' FROM json_each(?)",
+    );
+    return answer({ added: insert.run(JSON.stringify(recipes)).changes });
+  },
 );
 
 server.registerTool("plan_week", reading({}), () =>
-  answer({ week: db.prepare("SELECT title FROM recipes ORDER BY random() LIMIT 7").pluck().all() }),
+  answer({ week: titles(db.prepare("SELECT title FROM recipes ORDER BY random() LIMIT 7").all()) }),
 );
 
 const policy = {

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const cli = fileURLToPath(new URL("../pkg/cjs/cli.js", import.meta.url));
+const cli = fileURLToPath(new URL("../pkg/bin/daily-quota.js", import.meta.url));
 const cwd = new URL("sample", import.meta.url);
 const inputs = "--records records.jsonl --lineages lineages.json --now 2026-06-10T18:00:00Z";
 

@@ -1,7 +1,5 @@
-// Builds www/dist, and the package that it uses.
+// Builds www/dist, and the package that it uses. It takes the same parts as build.js.
 
-import "./build.js";
-import { run } from "./lib/shell.js";
+import { buildWww } from "./lib/build.js";
 
-run("tsc", ["--project", "www"]);
-run("vite", ["build", "www", "--logLevel", "warn"]);
+await buildWww(process.argv.slice(2));

@@ -1,17 +1,6 @@
-// Builds pkg/, installing whatever that needs.
+// Builds pkg/, installing whatever that needs. Name parts to rebuild only those:
+// `npm run build -- ceilings`. The TypeScript is always rebuilt, and `ts` rebuilds nothing else.
 
-import { mkdirSync, rmSync } from "node:fs";
-import { installPackages, installWasmTools } from "./lib/setup.js";
+import { build } from "./lib/build.js";
 
-installPackages();
-installWasmTools();
-
-// These import packages that may only just have been installed.
-const { buildComponent, buildModules } = await import("./lib/wasm.js");
-const { bundle } = await import("./lib/bundle.js");
-
-rmSync("pkg", { recursive: true, force: true });
-mkdirSync("pkg");
-await buildModules();
-await buildComponent();
-await bundle();
+await build(process.argv.slice(2));

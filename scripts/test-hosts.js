@@ -11,7 +11,7 @@ const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
 process.env.DAILY_QUOTA_TARBALL = `target/${name}-${version}.tgz`;
 
 // Deno, Bun, workerd and esbuild put their programs in place with install scripts.
-installPackages("tests/hosts", []);
+await installPackages("tests/hosts", []);
 installChromium();
 installWasmtime();
 

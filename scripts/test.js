@@ -1,5 +1,6 @@
 // Every linter, type check and test, after installing whatever they need.
 
+import { buildWww } from "./lib/build.js";
 import * as setup from "./lib/setup.js";
 import { run, runTests } from "./lib/shell.js";
 
@@ -7,14 +8,14 @@ const check = (command, ...args) => run(command, args, { stdout: "inherit" });
 const wasm = ["--target", setup.WASM_TARGET];
 
 // The builds run strict tsc.
-await import("./build-www.js");
+await buildWww();
 setup.installRustLinters();
-setup.installSqlite();
+await setup.installWasmTestRunner();
 setup.installRedis();
 setup.installChromium();
 
 check("biome", "ci", "--error-on-warnings");
-check("cargo", "fmt", "--check");
+check("cargo", "fmt", "--all", "--check");
 for (const target of [[], wasm]) {
   check(
     "cargo",

@@ -1,55 +1,68 @@
-// pkg-template to pkg: each entry that package.json exports, in three builds, with types.
+// pkg-template to pkg: each entry that package.json exports, with its types, and the command.
 
-import { chmodSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
-import { rolldown } from "rolldown";
-import { run } from "./shell.js";
+import { build } from "rolldown";
+import { progress, quietly } from "./shell.js";
 
-const EMBEDDED = [".ts", ".js"];
-const ON_DISK = [".node.js", ...EMBEDDED];
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
-const BUILDS = [
-  { dir: "pkg/esm", format: "esm", sources: EMBEDDED },
-  { dir: "pkg/node", format: "esm", sources: ON_DISK },
-  // The command starts sooner as CommonJS.
-  { dir: "pkg/cjs", format: "cjs", sources: ON_DISK, more: ["./pkg-template/cli.ts"] },
-];
+/** Every run of the command needs these, and finding their files takes longer than running them. */
+const IN_THE_COMMAND = { commander: "LICENSE", "jsonc-parser": "LICENSE.md" };
 
-/** Each file that an entry loads adds to its start-up, so shared code stays in few of them. */
-const codeSplitting = {
-  includeDependenciesRecursively: false,
-  groups: [
-    { name: "core", test: /pkg-template.(wasm|input)./ },
-    { name: "plugin", test: /pkg-template.(generated.)?plugin.(?!shared|bytes)/ },
-  ],
-};
+const isPackage = (id) => !id.startsWith(".") && !isAbsolute(id);
+const OUTPUT = { comments: false, chunkFileNames: "[name].chunk.js" };
 
 export async function bundle() {
-  const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-  const entries = Object.values(manifest.exports).flatMap((target) => target.module ?? []);
-  const input = entries.map((path) => `./pkg-template/${basename(path, ".js")}.ts`);
+  progress("Checking and bundling the TypeScript");
+  const version = `export const version: string = "${manifest.version}";\n`;
+  writeFileSync("pkg-template/generated/version.ts", version);
+  copyFileSync("src/component/limit-check.wit", "pkg/limit-check.wit");
+  copyFileSync("tests/cases/conformance.json", "pkg/conformance.json");
+  await Promise.all([bundleEntries(), bundleCommand()]);
+  await quietly("tsc", []);
+}
 
-  run("tsc", []);
-  cpSync("pkg/types", "pkg/cjs", { recursive: true });
-  writeFileSync("pkg/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
+function bundleEntries() {
+  const entries = Object.values(manifest.exports).filter((path) => path.startsWith("./pkg/esm/"));
+  return build({
+    input: entries.map((path) => `./pkg-template/${basename(path, ".js")}.ts`),
+    platform: "neutral",
+    external: isPackage,
+    preserveEntrySignatures: "allow-extension",
+    // Inlining would copy the embedded wasm to each place that names it.
+    optimization: { inlineConst: false },
+    output: {
+      ...OUTPUT,
+      dir: "pkg/esm",
+      // Each file that an entry loads adds to its start-up, so shared code stays in few of them.
+      codeSplitting: {
+        includeDependenciesRecursively: false,
+        groups: [
+          { name: "core", test: /pkg-template.(wasm|input)./ },
+          { name: "plugin", test: /pkg-template.(generated.)?plugin.(?!shared|bytes)/ },
+        ],
+      },
+    },
+  });
+}
 
-  for (const { dir, format, sources, more = [] } of BUILDS) {
-    const build = await rolldown({
-      input: [...input, ...more],
-      platform: format === "cjs" ? "node" : "neutral",
-      resolve: { extensionAlias: { ".js": sources } },
-      external: (id) => !id.startsWith(".") && !isAbsolute(id),
-      preserveEntrySignatures: "allow-extension",
-      // Inlining would copy the embedded wasm to each place that names it.
-      optimization: { inlineConst: false },
-    });
-    await build.write({
-      dir,
-      format,
-      comments: false,
-      chunkFileNames: "[name].chunk.js",
-      codeSplitting,
-    });
-  }
+/** A hook starts the command before every tool call, so this bundle is made to start quickly. */
+async function bundleCommand() {
+  await build({
+    input: { "daily-quota": "./pkg-template/cli.ts" },
+    platform: "node",
+    resolve: {
+      extensionAlias: { ".js": [".node.js", ".ts", ".js"] },
+      mainFields: ["module", "main"],
+    },
+    external: (id) => isPackage(id) && !Object.hasOwn(IN_THE_COMMAND, id),
+    output: { ...OUTPUT, dir: "pkg/bin", format: "cjs" },
+  });
+  const licenses = Object.entries(IN_THE_COMMAND).map(
+    ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`,
+  );
+  writeFileSync("pkg/bin/LICENSES.txt", licenses.join("\n\n"));
+  writeFileSync("pkg/bin/package.json", '{ "type": "commonjs" }\n');
   chmodSync(manifest.bin["daily-quota"], 0o755);
 }

@@ -2,40 +2,48 @@
 
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { output, run, tools } from "./shell.js";
+import { output, progress, quietly, run, tools } from "./shell.js";
+import { requireVersion } from "./versions.js";
 
 export const WASM_TARGET = "wasm32-unknown-unknown";
 
-/** Without --ignore-scripts, `prepare` would start the build a second time. */
-export function installPackages(folder = ".", flags = ["--ignore-scripts"]) {
+/** Without --ignore-scripts, `postprepare` would start the build a second time. */
+export async function installPackages(folder = ".", flags = ["--ignore-scripts"]) {
   const stamp = statSync(`${folder}/node_modules/.package-lock.json`, { throwIfNoEntry: false });
   // npm writes the two files moments apart.
   if (stamp && stamp.mtimeMs + 5000 >= statSync(`${folder}/package-lock.json`).mtimeMs) return;
-  run("npm", ["ci", "--prefix", folder, "--include=dev", "--no-dry-run", ...flags]);
+  progress("Installing npm packages");
+  const plain = ["--include=dev", "--no-dry-run", "--no-audit", "--prefer-offline"];
+  await quietly("npm", ["ci", "--prefix", folder, ...plain, ...flags]);
 }
 
-export function installWasmTools() {
-  if (!existsSync(output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]) ?? "")) {
-    run("rustup", ["target", "add", WASM_TARGET]);
+export async function installWasmTarget() {
+  requireVersion("Rust", output("rustc", ["--version"])?.split(" ")[1]);
+  if (existsSync(output("rustc", ["--print", "target-libdir", "--target", WASM_TARGET]) ?? "")) {
+    return;
   }
+  progress("Adding Rust's WebAssembly target");
+  await quietly("rustup", ["target", "add", WASM_TARGET]);
+}
+
+/** It only starts Node here, so it is compiled with no optimization and no TLS. */
+export async function installWasmTestRunner() {
+  const runner = "wasm-bindgen-test-runner";
   const [, version] = /name = "wasm-bindgen"\r?\nversion = "(.+)"/.exec(
     readFileSync("Cargo.lock", "utf8"),
   );
-  if (output("wasm-bindgen", ["--version"]) !== `wasm-bindgen ${version}`) {
-    run("cargo", ["install", `wasm-bindgen-cli@${version}`, "--locked", "--root", tools]);
-  }
+  if (output(runner, ["--version"]) === `${runner} ${version}`) return;
+  progress(`Compiling ${runner}`);
+  const flags = ["--locked", "--debug", "--no-default-features", "--bin", runner, "--root", tools];
+  await quietly("cargo", ["install", `wasm-bindgen-cli@${version}`, ...flags], {
+    env: { CARGO_PROFILE_DEV_DEBUG: "false" },
+  });
 }
 
 export function installRustLinters() {
   if (!output("cargo", ["fmt", "--version"]) || !output("cargo", ["clippy", "--version"])) {
     run("rustup", ["component", "add", "rustfmt", "clippy"]);
   }
-}
-
-/** Packages are installed without their scripts, and this is the one that needs them. */
-export function installSqlite() {
-  if (output(process.execPath, ["-p", 'new (require("better-sqlite3"))(":memory:").open'])) return;
-  run("npm", ["run", "install", "--prefix", "node_modules/better-sqlite3"]);
 }
 
 export function installRedis() {

@@ -1,7 +1,10 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { requireVersion } from "./versions.js";
+
+requireVersion("Node", process.versions.node);
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -21,6 +24,30 @@ export function run(command, args, { env, stdout = process.stderr } = {}) {
     console.error(`failed: ${command} ${args.join(" ")}${error ? ` (${error.message})` : ""}`);
     process.exit(status ?? 1);
   }
+}
+
+const running = new Set();
+
+/** Runs a command beside others. Its output is shown only if it fails, which ends them all. */
+export async function quietly(command, args, { env } = {}) {
+  const options = { stdio: ["ignore", "pipe", "pipe"], env: { ...process.env, ...env } };
+  const child = spawn(command, args, options);
+  const printed = [];
+  const keep = (piece) => printed.push(Buffer.from(piece));
+  running.add(child.on("error", ({ message }) => keep(`${message}\n`)));
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", keep);
+  const status = await new Promise((resolve) => child.on("close", resolve));
+  running.delete(child);
+  if (status === 0) return;
+  for (const other of running) other.kill();
+  const report = `${Buffer.concat(printed)}failed: ${command} ${args.join(" ")}\n`;
+  // A pipe takes a long report in pieces, and exiting at once would cut it.
+  await new Promise(() => process.stderr.write(report, () => process.exit(1)));
+}
+
+/** One line of progress, with the seconds since the script began. */
+export function progress(text) {
+  console.error(`[${String(Math.round(process.uptime())).padStart(3)} s] ${text}`);
 }
 
 /** What a command prints, or undefined if it is missing or fails. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as plugin from "daily-quota";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { KEY_A, KEY_B, KEY_C, leaf, organization, outcome } from "../support/fixtures.js";
 import * as model from "../support/model.js";
 import { workload } from "../support/workload.js";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { temporaryFolder } from "./folder.js";
 
-export const CLI = resolve("pkg/cjs/cli.js");
+export const CLI = resolve("pkg/bin/daily-quota.js");
 
 /** A folder of `files` that is also the command's home. `run` takes words, then standard input. */
 export function workspace(files) {
