@@ -21,7 +21,7 @@ const node = (folder, ...words) =>
   });
 
 installCcusage();
-heading("The command line on Claude Code transcripts", "ccusage 20.0.24");
+heading("The command line on Claude Code transcripts", "ccusage 20.0.26");
 for (const megabytes of [5, 500]) {
   const quota = leaf({ limit: 1e15, reset: "00:00", timeZone: "UTC" });
   const folder = temporaryFolder({ "organization.json": organization({ lab: quota }) });

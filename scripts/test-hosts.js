@@ -2,16 +2,18 @@
 
 import { mkdirSync, readFileSync } from "node:fs";
 import { installChromium, installPackages, installWasmtime } from "./lib/setup.js";
-import { run, runTests } from "./lib/shell.js";
+import { progress, quietly, runTests } from "./lib/shell.js";
 
-// Packing builds it.
+// Packing builds it. Deno, Bun, workerd and esbuild put their programs in place with install scripts.
 mkdirSync("target", { recursive: true });
-run("npm", ["pack", "--loglevel=warn", "--pack-destination=target"]);
+progress("Packing");
+await Promise.all([
+  quietly("npm", ["pack", "--pack-destination=target"]),
+  installPackages("tests/hosts", []),
+]);
 const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
 process.env.DAILY_QUOTA_TARBALL = `target/${name}-${version}.tgz`;
 
-// Deno, Bun, workerd and esbuild put their programs in place with install scripts.
-await installPackages("tests/hosts", []);
 installChromium();
 installWasmtime();
 

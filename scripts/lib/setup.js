@@ -86,5 +86,5 @@ export const CCUSAGE = join(tools, "node_modules/ccusage/src/cli.js");
 
 export function installCcusage() {
   if (existsSync(CCUSAGE)) return;
-  run("npm", ["install", "--prefix", tools, "--no-save", "--ignore-scripts", "ccusage@20.0.24"]);
+  run("npm", ["install", "--prefix", tools, "--no-save", "--ignore-scripts", "ccusage@20.0.26"]);
 }

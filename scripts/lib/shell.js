@@ -1,12 +1,16 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { availableParallelism } from "node:os";
+import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { requireVersion } from "./versions.js";
 
 requireVersion("Node", process.versions.node);
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Where cargo builds. */
+export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
 /** Where the scripts install the tools that a machine lacks. */
 export const tools = join(root, "target/tools");
@@ -36,7 +40,7 @@ export async function quietly(command, args, { env } = {}) {
   const keep = (piece) => printed.push(Buffer.from(piece));
   running.add(child.on("error", ({ message }) => keep(`${message}\n`)));
   for (const stream of [child.stdout, child.stderr]) stream.on("data", keep);
-  const status = await new Promise((resolve) => child.on("close", resolve));
+  const status = await new Promise((done) => child.on("close", done));
   running.delete(child);
   if (status === 0) return;
   for (const other of running) other.kill();
@@ -71,5 +75,6 @@ export function runTests(wanted) {
         .filter((file) => file.endsWith(".test.js"))
         .map((file) => `tests/${name}/${file}`),
     );
-  run(process.execPath, ["--test", "--test-reporter=spec", ...files], { stdout: "inherit" });
+  const flags = ["--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
+  run(process.execPath, ["--test", ...flags, ...files], { stdout: "inherit" });
 }

@@ -5,9 +5,9 @@ import * as fs from "node:fs";
 import { homedir } from "node:os";
 import { rolldown } from "rolldown";
 import { WASM_TARGET } from "./setup.js";
-import { progress, quietly } from "./shell.js";
+import { progress, quietly, target } from "./shell.js";
 
-const CACHE = "target/wasm-cache";
+const CACHE = `${target}/wasm-cache`;
 /** Besides the compiled wasm, these decide what comes of it. */
 const RECIPE = [
   import.meta.filename,
@@ -47,7 +47,7 @@ function optimize(from, to) {
 }
 
 export async function buildComponent() {
-  const wasm = await compile("component", "target/component", []);
+  const wasm = await compile("component", `${target}/component`, []);
   const made = await derived(wasm, async (compiled, into) => {
     const { componentNew } = await import("@bytecodealliance/jco-transpile/wasm-tools");
     await optimize(compiled, `${into}/core.wasm`);
@@ -60,11 +60,11 @@ export async function buildComponent() {
 /** Cargo gives each module the same file name, so they compile in turn, beside all the rest. */
 export async function buildModules(modules) {
   if (modules.length === 0) return;
-  const tool = ["--package", "bindgen", "--profile", "tool", "--target-dir", "target"];
+  const tool = ["--package", "bindgen", "--profile", "tool", "--target-dir", target];
   const bindgenBuilt = quietly("cargo", ["build", "--locked", ...tool]);
   const bound = [];
   for (const [name, file] of modules) {
-    const wasm = await compile(`js-${name}`, "target", ["-Ctarget-feature=+simd128"]);
+    const wasm = await compile(`js-${name}`, target, ["-Ctarget-feature=+simd128"]);
     bound.push(bindgenBuilt.then(() => bind(wasm, name, file)));
   }
   await Promise.all(bound);
@@ -72,7 +72,7 @@ export async function buildModules(modules) {
 
 async function bind(wasm, name, file) {
   const made = await derived(wasm, async (compiled, into) => {
-    await quietly("target/tool/bindgen", [compiled, into]);
+    await quietly(`${target}/tool/bindgen`, [compiled, into]);
     await optimize(`${into}/daily_quota_bg.wasm`, `${into}/optimized.wasm`);
   });
   fs.copyFileSync(`${made}/optimized.wasm`, `pkg/${file}`);

@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
 import { question, used } from "../support/fixtures.js";
 import { temporaryFolder } from "../support/folder.js";
@@ -15,7 +16,7 @@ export const job = (plugin) =>
 export const EXPECTED = "allowed 160";
 
 /** A project outside the checkout that has installed the package, and nothing else. */
-export function consumer(files, source = TARBALL) {
+export function consumer(files, source = TARBALL, installEnv = {}) {
   const folder = temporaryFolder({ "package.json": { type: "module" }, ...files });
   const quiet = { DO_NOT_TRACK: "1", DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" };
   const run = (command, args, { env, ...options } = {}) =>
@@ -25,6 +26,13 @@ export function consumer(files, source = TARBALL) {
       env: { ...process.env, ...quiet, ...env },
       ...options,
     }).trim();
-  run("npm", ["install", "--no-audit", "--no-fund", "--loglevel=error", source]);
-  return { folder, run, tarball: TARBALL, installed: join(folder, "node_modules/daily-quota") };
+  const flags = ["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=warn"];
+  const install = spawnSync("npm", ["install", ...flags, source], {
+    cwd: folder,
+    encoding: "utf8",
+    env: { ...process.env, ...installEnv },
+  });
+  assert.equal(install.status, 0, install.stderr);
+  const installed = join(folder, "node_modules/daily-quota");
+  return { folder, run, tarball: TARBALL, installed, warnings: install.stderr };
 }

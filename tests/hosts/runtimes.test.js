@@ -1,17 +1,20 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, posix, resolve } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { createContext, runInContext } from "node:vm";
+import manifest from "../../package.json" with { type: "json" };
 import { policy } from "../support/ceilings.js";
 import { examplesIn } from "../support/docs.js";
 import { question, used } from "../support/fixtures.js";
 import { freePort } from "../support/redis.js";
 import { consumer, EXPECTED, job, tool } from "./consumer.js";
 
-const ENTRIES = ["host", "files", "claude-code", "ceilings", "mcp", "instantiate"];
+const ENTRIES = Object.entries(manifest.exports)
+  .filter(([, path]) => path.endsWith(".js"))
+  .map(([entry]) => posix.join("daily-quota", entry));
 
 const TYPED = `
   import { Ledger, mayLaunch, type Refusal } from "daily-quota";
@@ -25,11 +28,11 @@ const TYPED = `
   createLimits({ plugins: { "daily-quota": plugin }, settings: () => ({}), records: async () => [] });
   createCeilings({ policy: ${JSON.stringify(policy())}, store: memoryStore() });`;
 
-const { folder, run, installed, tarball } = consumer({
+const { folder, run, installed, tarball, warnings } = consumer({
   "main.js": `import * as quota from "daily-quota"; console.log(${job("quota")});`,
   "main.cjs": `const quota = require("daily-quota"); console.log(${job("quota")});`,
-  "all.js": ENTRIES.map((entry) => `import "daily-quota/${entry}";`).join(""),
-  "all.cjs": ENTRIES.map((entry) => `require("daily-quota/${entry}");`).join(""),
+  "all.js": ENTRIES.map((entry) => `import "${entry}";`).join(""),
+  "all.cjs": ENTRIES.map((entry) => `require("${entry}");`).join(""),
   "typed.mts": TYPED,
   "typed.cts": TYPED,
   "tenant.js": `export { instantiate } from "daily-quota/instantiate";`,
@@ -45,7 +48,8 @@ const { folder, run, installed, tarball } = consumer({
 const node = (...args) => run(process.execPath, args);
 const bundle = (...args) => run(tool("esbuild"), ["--bundle", "--log-level=warning", ...args]);
 
-test("the tarball runs no install script, and its command works", () => {
+test("the tarball installs with no warning and no script, and its command works", () => {
+  assert.equal(warnings, "");
   const { packages } = JSON.parse(readFileSync(join(folder, "package-lock.json"), "utf8"));
   assert.deepEqual(
     Object.values(packages).filter((one) => one.hasInstallScript),
@@ -54,13 +58,22 @@ test("the tarball runs no install script, and its command works", () => {
   assert.match(run("node_modules/.bin/daily-quota", ["--version"]), /^daily-quota \d/);
 });
 
-test("Node loads every entry by import and by require, with or without require(esm)", () => {
-  const flag = "--no-experimental-require-module";
-  const variants = process.allowedNodeEnvironmentFlags.has(flag) ? [[], [flag]] : [[]];
-  for (const flags of variants) {
-    for (const file of ["main.js", "main.cjs"]) assert.equal(node(...flags, file), EXPECTED);
-    for (const file of ["all.js", "all.cjs"]) assert.equal(node(...flags, file), "");
-  }
+test("the packed docs link only to packed files", () => {
+  const links = globSync("{*,docs/*}.md", { cwd: installed }).flatMap((page) =>
+    [...readFileSync(join(installed, page), "utf8").matchAll(/]\(([^)#:]+)[)#]/g)].map(([, to]) =>
+      join(dirname(page), to),
+    ),
+  );
+  assert.ok(links.includes("docs/loading.md"));
+  assert.deepEqual(
+    links.filter((path) => !existsSync(join(installed, path))),
+    [],
+  );
+});
+
+test("Node loads every entry by import and by require", () => {
+  for (const file of ["main.js", "main.cjs"]) assert.equal(node(file), EXPECTED);
+  for (const file of ["all.js", "all.cjs"]) assert.equal(node(file), "");
 });
 
 test("the plug-in alone loads no store, command or transcript code", () => {
@@ -84,8 +97,9 @@ for (const [module, moduleResolution, ...files] of [
 
 test("publint and arethetypeswrong find nothing", () => {
   assert.match(run(tool("publint"), ["run", "--strict", tarball]), /All good/);
-  const report = run(tool("attw"), [tarball, "--no-definitely-typed"]);
-  assert.match(report, /No problems found/);
+  const report = run(tool("attw"), [tarball, "--no-definitely-typed", "--profile=esm-only"]);
+  // It exits 1 for a problem. Its profile leaves out the Nodes that cannot require an ES module.
+  assert.match(report, /node16 \(from ESM\): 🟢 \(ESM\)/);
 });
 
 test("an esbuild bundle needs no other file", () => {
