@@ -114,20 +114,20 @@ function assertAgreement(input) {
   });
 }
 
-function outcomesOver(arbitrary, numRuns) {
+async function outcomesOver(arbitrary, numRuns) {
   const seen = new Set();
   const property = fc.property(arbitrary, (input) => {
     for (const kind of assertAgreement(input)) seen.add(kind);
   });
-  fc.assert(property, { seed: 2, numRuns });
+  await fc.assert(property, { seed: 2, numRuns });
   return [...seen].sort();
 }
 
-test("the model, arrays and a ledger agree on valid inputs", () => {
-  assert.deepEqual(outcomesOver(inputs, 500), ["answer", "quota_exceeded"]);
+test("the model, arrays and a ledger agree on valid inputs", async () => {
+  assert.deepEqual(await outcomesOver(inputs, 500), ["answer", "quota_exceeded"]);
 });
 
-test("they agree on the error code for broken inputs", () => {
+test("they agree on the error code for broken inputs", async () => {
   const steps = fc.array(fc.nat(99), { minLength: 1, maxLength: 12, size: "max" });
   const brokenInputs = fc
     .tuple(inputs, steps, fc.constantFrom(...JUNK))
@@ -136,7 +136,7 @@ test("they agree on the error code for broken inputs", () => {
     .filter(({ now, until }) => !Number.isInteger(now) && until !== 2 ** 53);
   const inputsOf = ["days", "leaf", "lineages", "record", "records", "settings", "subject", "time"];
   const codes = inputsOf.map((input) => `bad-${input}`);
-  assert.deepEqual(outcomesOver(brokenInputs, 2500), ["answer", ...codes, "quota_exceeded"]);
+  assert.deepEqual(await outcomesOver(brokenInputs, 2500), ["answer", ...codes, "quota_exceeded"]);
 });
 
 test("they agree across many chunks, with long timestamps and shuffled records", () => {
@@ -147,7 +147,7 @@ test("they agree across many chunks, with long timestamps and shuffled records",
   assertAgreement({ ...workload({ records: 20_000, unknownShare: 0.1, stamp }), days: 3 });
 });
 
-test("they agree on accounts that differ in one character, wherever it is", () => {
+test("they agree on accounts that differ in one character, wherever it is", async () => {
   const name = fc
     .stringMatching(/^[ab]{0,5}$/)
     .chain((middle) => fc.constantFrom(`${middle}a`, `team-${middle}@example.org`));
@@ -161,7 +161,7 @@ test("they agree on accounts that differ in one character, wherever it is", () =
       assertAgreement({ ...input, settings, days: 2 });
     },
   );
-  fc.assert(property, { seed: 3, numRuns: 100 });
+  await fc.assert(property, { seed: 3, numRuns: 100 });
 });
 
 test("they agree on keys that differ only at their start, or only at their end", () => {
