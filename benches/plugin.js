@@ -57,7 +57,7 @@ await compare("20% unknown turns", "report", large({ unknownShare: 0.2 }), 4);
 await compare("500 quotas", "report", large({ accounts: 100, agents: 400 }), 4);
 await compare("30 days", "history", { ...large({ hours: 30 * 24 }), days: 30 }, 2);
 
-heading("Ledger", "plain JavaScript on the array");
+heading("Ledger: an index against a scan", "plain JavaScript on the array");
 await compareLedger(count(1000), "mayLaunch", workload({ records: 1000 }), 2);
 await compareLedger(count(100_000), "mayLaunch", large(), 1000);
 await compareLedger(count(1_000_000), "mayLaunch", workload({ records: 1_000_000 }), 1000);

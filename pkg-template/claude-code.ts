@@ -2,8 +2,8 @@ import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { QuotaError } from "./input/error.js";
 import { readTranscripts } from "./files/transcripts.js";
+import { QuotaError } from "./input/error.js";
 import type { Moment, UsageRecord } from "./types.js";
 
 export interface ClaudeCodeOptions {

@@ -1,5 +1,9 @@
-export { launchSettings } from "./host/launch-settings.js";
+export { findQuota, lineageOf } from "./document/find.js";
+export { documentOf, enabledPlugins, quotasOf, type Written } from "./document/levels.js";
+export { locate } from "./document/locate.js";
+export { parseLimit } from "./document/parse-limit.js";
+export type * from "./document/types.js";
+export { changesOf, launchSettings } from "./document/write.js";
 export { createLimits } from "./host/limits.js";
-export { parseLimit } from "./host/parse-limit.js";
 export type * from "./host/types.js";
 export { pollSettledAfterTick } from "./host/watcher.js";

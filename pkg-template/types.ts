@@ -9,6 +9,9 @@ export type Moment = Instant | number;
 /** What a quota is set on: an account, or one agent's model keys. */
 export type Scope = "account" | "key";
 
+/** A function of the host's own, sync or async. */
+export type Supplier<T> = () => T | PromiseLike<T>;
+
 /** One quota in the organization document. */
 export interface Leaf {
   /** Tokens a day: a whole number from 0 to 2^53 − 1. */
@@ -85,6 +88,8 @@ export interface Input {
   now: Moment;
   /** Leaves out later records, to preview the past. */
   until?: Moment | undefined;
+  /** Adds `refusal` to each entry of a report, and `spent` to each day of a history. */
+  detailed?: boolean | undefined;
 }
 
 export interface LaunchInput extends Input {
@@ -111,7 +116,12 @@ export interface Day {
   count: number | string;
   /** Distinct turns whose tokens are not known. If there are any, `count` is a floor. */
   unknownTurns: number;
+  /** With `detailed`: whether the day came to the limit as that is now. */
+  spent?: boolean;
 }
+
+/** How near a count is to its limit. */
+export type State = "fine" | "warning" | "spent";
 
 /** Where one quota stands today. `id` and the leaf's fields are as the settings spell them. */
 export interface Entry extends Leaf, Day {
@@ -119,12 +129,15 @@ export interface Entry extends Leaf, Day {
   id: string;
   /** Tokens left, never below 0. */
   remaining: number;
+  state: State;
   /** Whether the count is at or over the limit. */
   spent: boolean;
   /** A key quota whose id is in no lineage. It limits no launch. */
   orphan: boolean;
   /** A sentence for a person when past 80% and not yet spent. */
   advisory: string | null;
+  /** With `detailed`: what a refused launch is told, now if it is spent and else once it is. */
+  refusal?: string;
 }
 
 /** The spent quota that stops a launch. */

@@ -3,86 +3,100 @@
 #![cfg(all(target_arch = "wasm32", feature = "js-plugin"))]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use daily_quota::js::plugin::{Book, Chunk, Inquiry, Staging};
+use daily_quota::js::plugin::{Columns, Ledger, Quotas};
 use js_sys::{JSON, eval};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_test::wasm_bindgen_test;
 
-const AT: &[u8] = b"1970-01-01T01:00:00Z";
-const SPILLED: i32 = -2;
+const AT: &str = "1970-01-01T01:00:00Z";
+const SPILLED: i32 = -7;
 
 fn js(source: &str) -> JsValue {
     eval(&format!("({source})")).unwrap()
 }
 
-fn json(value: JsValue) -> String {
-    JSON::stringify(&value).unwrap().into()
+fn json(value: &JsValue) -> String {
+    JSON::stringify(value).unwrap().into()
 }
 
-fn chunk() -> Chunk {
-    js("{ start: 40, found: (_, field) => field, turn: String, isNewTurn: () => true }")
-        .unchecked_into()
+/// A record of the first owner's account, or of the first that is named.
+fn row(known: i32, amounts: [i32; 4]) -> Vec<i32> {
+    [[known, AT.len() as i32, 3, -1, 0].as_slice(), &amounts].concat()
 }
 
-fn row(kind: i32, amounts: [i32; 4]) -> Vec<i32> {
-    [[kind, AT.len() as i32, 3, -1, 0].as_slice(), &amounts].concat()
+/// Columns that give each row as a chunk of its own.
+fn columns(rows: &[Vec<i32>], spilled: &str, text: &str) -> Columns {
+    js(&format!(
+        "{{ rows: {rows:?}, spills: {spilled}.length, textLength: {},
+            length() {{ return this.rows.length }},
+            fill(start) {{ this.row = this.rows[start]; return 1 }},
+            copy(cells, spilled, text) {{
+                cells.set(this.row); spilled.set({spilled}); new TextEncoder().encodeInto('{text}', text)
+            }},
+            found: (_, field) => field, account: () => 'lab', error: (error) => error,
+            turn: String, isNewTurn: () => true }}",
+        text.len()
+    ))
+    .unchecked_into()
 }
 
-fn load(limit: &str) -> Result<Inquiry, JsValue> {
+fn quotas(limit: &str) -> Result<Quotas, JsValue> {
     let leaf =
         format!("{{ limit: {limit}, since: {{ date: 0 }}, reset: '00:00', timeZone: 'UTC' }}");
-    let written = js(&format!("[{{ scope: 'account', id: 'lab', leaf: {{ Ok: {leaf} }} }}]"));
-    let mut inquiry = Inquiry::new();
-    inquiry.load(written, JsValue::UNDEFINED)?;
-    inquiry.ask_today(JsValue::UNDEFINED, JsValue::UNDEFINED, 0.into(), JsValue::UNDEFINED)?;
-    inquiry.start_tally();
-    Ok(inquiry)
+    Quotas::new(
+        js(&format!("[['account', 'lab', {{ fields: Object.entries({leaf}) }}]]")),
+        JsValue::UNDEFINED,
+    )
+}
+
+/// The arguments of `counted` in a report, or its error.
+fn counted(ask: impl Fn(&Quotas, &JsValue) -> Result<(), JsValue>) -> String {
+    let call = js("{ method: 1, now: 0, counted(...all) { this.toJSON = () => all }, entry() {} }");
+    json(&ask(&quotas("100").unwrap(), &call).err().unwrap_or(call))
+}
+
+fn counted_in(columns: &Columns) -> String {
+    counted(|quotas, call| quotas.ask_columns(call.unchecked_ref(), columns))
 }
 
 #[wasm_bindgen_test]
-fn an_entry_crosses_with_null_for_no_advisory_and_digits_for_a_large_count() {
-    let mut inquiry = load("100").unwrap();
-    let rows = row(0, [SPILLED, 1, 0, 0]);
-    inquiry.tally_chunk(&rows, &[9_007_199_254_740_991.0], AT, &chunk()).unwrap();
-    inquiry.finish_tally();
-    let expected = r#"[[0,[0,86400000,"9007199254740992",0],0,true,false,null]]"#;
-    assert_eq!(json(inquiry.entries().unwrap()), expected);
+fn a_large_count_crosses_as_digits() {
+    let large = columns(&[row(-1, [SPILLED, 1, 0, 0])], "[2 ** 53 - 1]", AT);
+    assert_eq!(counted_in(&large), r#"["9007199254740992",0,0,86400000]"#);
 }
 
 #[wasm_bindgen_test]
 fn a_number_neither_wraps_nor_turns_into_zero() {
     for limit in ["NaN", "-1", "2 ** 64", "0.5", "Infinity", "null", "{}", "{ other: 'true' }"] {
-        assert!(json(load(limit).err().unwrap()).starts_with(r#"["bad-leaf","#), "{limit}");
+        assert!(json(&quotas(limit).err().unwrap()).starts_with(r#"["bad-leaf","#), "{limit}");
     }
 }
 
 #[wasm_bindgen_test]
 fn a_bad_row_is_returned_with_its_place_in_the_whole_array() {
-    let rows = [row(0, [0; 4]), row(0, [0, 0, SPILLED, 0])].concat();
-    let error = load("1").unwrap().tally_chunk(&rows, &[f64::NAN], &AT.repeat(2), &chunk());
-    let expected = r#"["bad-record","records[41].cacheWrite","is \"cacheWrite\", expected"#;
-    assert!(json(error.unwrap_err()).starts_with(expected));
+    let rows = [row(-1, [0; 4]), row(-1, [0, 0, SPILLED, 0])];
+    let expected = r#"["bad-record","records[1].cacheWrite","is \"cacheWrite\", expected"#;
+    assert!(counted_in(&columns(&rows, "[NaN]", AT)).starts_with(expected));
 }
 
 #[wasm_bindgen_test]
 fn columns_that_do_not_add_up_are_errors_and_not_traps() {
-    let mut inquiry = load("1").unwrap();
-    assert!(inquiry.tally_chunk(&row(0, [0; 4]), &[], b"1970", &chunk()).is_err());
-    assert!(inquiry.tally_chunk(&row(0, [SPILLED; 4]), &[1.0], AT, &chunk()).is_err());
-    assert!(inquiry.tally_chunk(&[i32::MIN; 9], &[], AT, &chunk()).is_err());
+    for bad in [
+        columns(&[row(-1, [0; 4])], "[]", "1970"),
+        columns(&[row(-1, [SPILLED - 1; 4])], "[1]", AT),
+        columns(&[vec![i32::MIN; 9]], "[]", AT),
+    ] {
+        assert!(counted_in(&bad).starts_with(r#"["bad-"#));
+    }
 }
 
 #[wasm_bindgen_test]
-fn a_book_takes_what_was_staged_and_not_what_was_discarded() {
-    let (mut book, mut staging) = (Book::new(), Staging::new());
-    staging.stage_chunk(&row(0, [50; 4]), &[], AT, &chunk()).unwrap();
-    staging.discard();
-    staging.name_account("lab".into());
-    let rows = [row(0, [1, 2, 3, 4]), row(1, [1, -1, 0, 0])].concat();
-    staging.stage_chunk(&rows, &[], &AT.repeat(2), &chunk()).unwrap();
-    book.append(&mut staging).unwrap();
-
-    let mut inquiry = load("100").unwrap();
-    inquiry.count_ledger(&mut book).unwrap();
-    assert_eq!(json(inquiry.days().unwrap()), "[[[0,86400000,10,1]]]");
+fn a_ledger_takes_all_of_an_array_or_none() {
+    let ledger = Ledger::new();
+    let report = || counted(|quotas, call| quotas.ask_ledger(call.unchecked_ref(), &ledger));
+    assert!(ledger.append(&columns(&[row(-1, [50; 4]), row(-1, [-5; 4])], "[]", AT)).is_err());
+    ledger.append(&columns(&[row(-1, [1, 2, 3, 4]), row(-3, [1, -1, 0, 0])], "[]", AT)).unwrap();
+    assert!(report().starts_with(r#"["bad-record","records[1].input""#));
+    ledger.clear_fault();
+    assert_eq!(report(), "[10,1,0,86400000]");
 }

@@ -4,14 +4,10 @@
 #![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test fails by panicking")]
 
 use daily_quota::{
-    Entry, Error, Given, Instant, Json, Leaf, Question, Quotas, RawRecord, Scope, Subject, Written,
+    Entry, Error, Given, Instant, Quotas, RawRecord, Scope, State, Subject, Terms, Written,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-
-fn given(value: &Value) -> Given {
-    <Json>::deserialize(value).unwrap().given()
-}
 
 fn items(list: &Value) -> impl ExactSizeIterator<Item = &Value> {
     list.as_array().unwrap().iter()
@@ -23,11 +19,8 @@ fn quotas_in(settings: &Value) -> (Vec<Written>, Vec<Value>) {
     let all = levels.into_iter().flat_map(|(scope, name, level)| {
         let leaves = settings["launch"]["limits"]["tokens"][level].as_object();
         leaves.into_iter().flatten().map(move |(id, leaf)| {
-            let [limit, since, reset, time_zone] =
-                ["limit", "since", "reset", "timeZone"].map(|field| given(&leaf[field]));
-            let fields = Ok(Leaf { limit, since, reset, time_zone });
             let repeated = merged(leaf.clone(), json!({ "scope": name, "id": id }));
-            (Written { scope, id: id.clone(), leaf: fields }, repeated)
+            (Written::new(scope, id, leaf), repeated)
         })
     });
     all.unzip()
@@ -39,45 +32,40 @@ fn merged(mut first: Value, second: Value) -> Value {
 }
 
 fn entry_json(entry: &Entry, leaves: &[Value]) -> Value {
-    let tokens = entry.count.tokens;
+    let count = entry.count;
     let counted = json!({
-        "count": if tokens < 1 << 53 { json!(tokens as u64) } else { json!(tokens.to_string()) },
-        "unknownTurns": entry.count.unknown_turns,
-        "remaining": entry.remaining,
-        "spent": entry.spent,
+        "count": if count < 1 << 53 { json!(count as u64) } else { json!(count.to_string()) },
+        "unknownTurns": entry.unknown_turns,
+        "remaining": entry.remaining as u64,
+        "spent": entry.state == State::Spent,
         "orphan": entry.orphan,
-        "dayStart": entry.day.start.to_string(),
-        "resetsAt": entry.day.resets_at.to_string(),
-        "advisory": entry.advisory,
+        "dayStart": entry.window.start.to_string(),
+        "resetsAt": entry.window.resets_at.to_string(),
+        "advisory": entry.advisory(),
     });
-    merged(leaves[entry.quota].clone(), counted)
+    merged(leaves[entry.position].clone(), counted)
 }
 
 fn answer(call: &str, input: &Value) -> Result<Value, Error> {
     let (written, leaves) = quotas_in(&input["settings"]);
     let lineages: Option<Vec<Vec<Given>>> = (input.get("lineages"))
-        .map(|lineages| items(lineages).map(|ids| items(ids).map(given).collect()).collect());
+        .map(|lineages| items(lineages).map(|ids| items(ids).map(Given::from).collect()).collect());
     let quotas = Quotas::check(&written, lineages.as_deref())?;
-    let subject = input.get("subject");
     let subject =
-        subject.map(|one| Subject::check(given(&one["account"]), &given(&one["modelKeyId"])));
-    let now = Instant::check(&given(&input["now"]), "now")?;
-    let until = input.get("until").map(|until| Instant::check(&given(until), "until"));
-    let question =
-        Question::today(&quotas, subject.transpose()?.as_ref(), now, until.transpose()?)?;
+        |one: &Value| Subject::check((&one["account"]).into(), &(&one["modelKeyId"]).into());
+    let subject = input.get("subject").map(subject).transpose()?;
+    let now = Instant::check(&(&input["now"]).into(), "now")?;
+    let until = input.get("until").map(|until| Instant::check(&until.into(), "until"));
+    let terms = Terms { until: until.transpose()?, ..now.into() };
     let records = items(&input["records"]).map(|record| RawRecord::deserialize(record).unwrap());
-    let counts = question.count(&quotas, records)?;
 
     if call == "report" {
-        return Ok(question
-            .entries(&quotas, &counts)
-            .iter()
-            .map(|one| entry_json(one, &leaves))
-            .collect());
+        let entries = quotas.report(subject.as_ref(), records, terms)?;
+        return Ok(entries.iter().map(|one| entry_json(one, &leaves)).collect());
     }
-    Ok(question.refusal(&quotas, &counts).map_or(Value::Null, |refusal| {
-        let words = json!({ "code": "quota_exceeded", "message": refusal.message });
-        merged(entry_json(&refusal.entry, &leaves), words)
+    Ok(quotas.may_launch(&subject.unwrap(), records, terms)?.map_or(Value::Null, |spent| {
+        let words = json!({ "code": "quota_exceeded", "message": spent.refusal() });
+        merged(entry_json(&spent, &leaves), words)
     }))
 }
 

@@ -4,11 +4,9 @@
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
-use daily_quota::{
-    Batch, Count, Given, Instant, Leaf, Ledger, Question, Quotas, Record, Scope, Usage, Written,
-};
+use daily_quota::{Batch, Instant, Json, Ledger, Quotas, RawRecord, Scope, Terms, Written};
+use serde_json::json;
 
 const DAY: u32 = 86_400_000;
 
@@ -16,28 +14,42 @@ fn at(millis: u32) -> Instant {
     Instant::from_millis(millis.into()).unwrap()
 }
 
-fn count_between(ledger: &mut Ledger, since: u32, until: u32) -> Count {
-    let leaf = Leaf {
-        limit: Given::Number(1.0),
-        since: Given::Date(since.into()),
-        reset: "00:00".into(),
-        time_zone: "UTC".into(),
-    };
-    let written = Written { scope: Scope::Account, id: "lab".into(), leaf: Ok(leaf) };
-    let quotas = Quotas::check(&[written], None).unwrap();
-    let question = Question::today(&quotas, None, at(0), Some(at(until))).unwrap();
-    *ledger.count(&quotas, &question).unwrap().first().unwrap()
+/// When, and then the tokens or the unknown turn.
+type Turn = (u32, Result<u64, u32>);
+
+fn record(&(millis, usage): &Turn) -> RawRecord<'static> {
+    let quarter = Json::Number((usage.unwrap_or(0) / 4) as f64);
+    RawRecord {
+        known: Json::Bool(usage.is_ok()),
+        at: Json::Text(at(millis).to_string().into()),
+        account: Json::Text("lab".into()),
+        turn: Json::Number(usage.err().unwrap_or(0).into()),
+        input: quarter.clone(),
+        output: quarter.clone(),
+        cache_write: quarter.clone(),
+        cache_read: quarter,
+        ..RawRecord::default()
+    }
 }
 
-fn count_in(list: &[Record<usize, Rc<str>>], since: u32, until: u32) -> Count {
+fn count_between(ledger: &mut Ledger, since: u32, until: u32) -> (u128, usize) {
+    let leaf =
+        json!({ "limit": 1, "since": at(since).to_string(), "reset": "00:00", "timeZone": "UTC" });
+    let quotas = Quotas::check(&[Written::new(Scope::Account, "lab", &leaf)], None).unwrap();
+    let terms = Terms { until: Some(at(until)), ..at(0).into() };
+    let entry = quotas.report(None, ledger, terms).unwrap().remove(0);
+    (entry.count, entry.unknown_turns as usize)
+}
+
+fn count_in(list: &[Turn], since: u32, until: u32) -> (u128, usize) {
     let (mut tokens, mut turns) = (0, HashSet::new());
-    for record in list.iter().filter(|record| (at(since)..=at(until)).contains(&record.at)) {
-        match &record.usage {
-            Usage::Tokens(spent) => tokens += u128::from(*spent),
-            Usage::Unknown(turn) => drop(turns.insert(turn)),
+    for (_, usage) in list.iter().filter(|(millis, _)| (since..=until).contains(millis)) {
+        match usage {
+            Ok(spent) => tokens += u128::from(*spent),
+            Err(turn) => drop(turns.insert(turn)),
         }
     }
-    Count { tokens, unknown_turns: turns.len() as u32 }
+    (tokens, turns.len())
 }
 
 #[test]
@@ -52,22 +64,19 @@ fn any_range_counts_as_a_plain_list_does() {
     for order in orders {
         let (mut ledger, mut list, mut floor) = (Ledger::default(), Vec::new(), 0);
         for round in 0..30 {
-            let mut batch = Batch::default();
-            batch.name_account("lab".into());
-            for index in round * 1000..(round + 1) * 1000 {
-                let usage = match random.u8(..10) {
-                    0 => Usage::Unknown(random.u32(..500).to_string().into()),
-                    _ => Usage::Tokens(random.u64(..1 << 55)),
-                };
-                let at = at(order(index, &mut random));
-                list.push(Record { at, account: Some(0), key: None, usage });
-                batch.push(list.last().unwrap().clone());
-            }
-            ledger.append(batch).unwrap();
+            let turns = (round * 1000..(round + 1) * 1000).map(|index| {
+                let is_known = random.u8(..10) > 0;
+                let usage =
+                    if is_known { Ok(random.u64(..1 << 53) * 4) } else { Err(random.u32(..500)) };
+                (order(index, &mut random), usage)
+            });
+            let turns: Vec<Turn> = turns.collect();
+            ledger.append(Batch::check(turns.iter().map(record))).unwrap();
+            list.extend(turns);
             if round % 7 == 6 {
                 floor += 5_000_000;
                 ledger.prune(at(floor));
-                list.retain(|record| record.at >= at(floor));
+                list.retain(|&(millis, _)| millis >= floor);
             }
             assert_eq!(ledger.size(), list.len());
             for step in [1, 1000, 1_000_000].repeat(4) {

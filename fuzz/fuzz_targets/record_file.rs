@@ -7,9 +7,9 @@ use daily_quota::{Error, Ledger};
 use serde_json::Value;
 
 fn read(bytes: &[u8], size: usize) -> Result<usize, Error> {
-    let (mut file, mut ledger) = (RecordFile::new("file".into()), Ledger::default());
-    bytes.chunks(size).try_for_each(|piece| ledger.append(file.feed(piece)?))?;
-    ledger.append(file.finish()?)?;
+    let (mut file, mut ledger) = (RecordFile::new("file".into()), <Ledger>::default());
+    bytes.chunks(size).try_for_each(|piece| ledger.append(file.feed(piece)))?;
+    ledger.append(file.finish())?;
     Ok(ledger.size())
 }
 

@@ -1,10 +1,10 @@
 // The policy as Rust has checked it. Its answers are kept, so a charge that fits calls no wasm.
 
-import { Engine } from "../wasm/engine.js";
-import { given, reading } from "../input/given.js";
 import { createBindings } from "../generated/ceilings/bindings.js";
 import { bytes } from "../generated/ceilings/bytes.js";
 import type { Rules as Checked } from "../generated/ceilings/exports.js";
+import { given, reading } from "../input/given.js";
+import { Engine } from "../wasm/engine.js";
 
 /** In a list of spends, this stands for the call's rows. */
 export const ROWS = -1;

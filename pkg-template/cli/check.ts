@@ -1,7 +1,7 @@
-import { LONGEST_DELAY } from "../input/deadline.js";
 import { createLimits } from "../host/limits.js";
 import type { LimitCheck } from "../host/types.js";
 import * as plugin from "../index.js";
+import { LONGEST_DELAY } from "../input/deadline.js";
 import type { Entry } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
 import { grouped, print, printJson } from "./terminal.js";

@@ -1,10 +1,10 @@
 // The commands that change the organization file.
 
-import { launchSettings } from "../host/launch-settings.js";
-import { enabledPlugins } from "../host/situation.js";
-import type { Change, Write } from "../host/types.js";
+import { findQuota, lineageOf } from "../document/find.js";
+import { enabledPlugins } from "../document/levels.js";
+import type { Change, Write } from "../document/types.js";
+import { changesOf, launchSettings } from "../document/write.js";
 import { name as PLUGIN } from "../index.js";
-import { LEVELS } from "../plugin/document.js";
 import type { Leaf, Scope, Settings } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { type EditOptions, editOrganization } from "./organization-file.js";
@@ -18,7 +18,7 @@ interface QuotaOptions extends EditOptions {
 interface Target {
   scope: Scope;
   id: string;
-  leaf: Leaf | undefined;
+  leaf: unknown;
 }
 
 const ORPHANED = "That key is in no agent's lineage, so a quota on it limits no launch";
@@ -31,7 +31,7 @@ export function set(options: QuotaOptions & Change): Promise<void> {
     const change = leaf
       ? { limit, reset, timeZone }
       : { limit, reset: reset ?? "00:00", timeZone: timeZone ?? localZone() };
-    return changing(scope, [[id, change]]);
+    return { changes: changesOf(scope, id, change) };
   };
   const conclude = (target: Target, after: Settings, inputs: Inputs) => {
     const warning = !target.leaf && isOrphan(target, inputs) ? ` ${ORPHANED}.` : "";
@@ -43,7 +43,7 @@ export function set(options: QuotaOptions & Change): Promise<void> {
 export function remove(options: QuotaOptions): Promise<void> {
   return editQuota(
     options,
-    ({ scope, id }) => changing(scope, [[id, null]]),
+    ({ scope, id }) => ({ changes: changesOf(scope, id, null) }),
     ({ scope, id }) => `Removed the quota on ${scope} ${id}.`,
   );
 }
@@ -58,25 +58,11 @@ export function reset(options: QuotaOptions): Promise<void> {
 
 export function move(options: QuotaOptions & { to: string }): Promise<void> {
   const { to } = options;
-  const write = ({ scope, id, leaf }: Target, before: Settings) => {
-    if (leaf && findLeaf(before, scope, to)) {
-      throw new Error(`There is already a quota on ${scope} ${to}. Remove it first.`);
-    }
-    const { limit, reset, timeZone } = leaf ?? {};
-    return changing(scope, [
-      [to, { limit, reset, timeZone }],
-      [id, null],
-    ]);
-  };
-  return editQuota(options, write, ({ scope, leaf }, after, inputs) => {
-    const moved = { scope, id: to };
-    // A mistyped id would lift the limit, and moving back would not bring the count back.
-    if (isOrphan(moved, inputs)) throw new Error(`${ORPHANED}. Nothing was moved.`);
-    // Fields of the operator's own, such as a note, move with it.
-    const written = findLeaf(after, scope, to) as Leaf;
-    Object.assign(written, { ...leaf, ...written });
-    return `Moved to ${describe(after, moved)}.`;
-  });
+  return editQuota(
+    options,
+    ({ scope, id }) => ({ moves: [{ scope, id, to }] }),
+    ({ scope }, after) => `Moved to ${describe(after, { scope, id: to })}.`,
+  );
 }
 
 export const enable = (options: EditOptions) => setEnabled(options, true);
@@ -97,7 +83,7 @@ async function setEnabled(options: EditOptions, isEnabled: boolean): Promise<voi
 
 async function editQuota(
   options: QuotaOptions,
-  write: (target: Target, before: Settings) => Pick<Write, "changes" | "resets">,
+  write: (target: Target) => Partial<Write>,
   conclude: (target: Target, after: Settings, inputs: Inputs) => string,
   first?: Settings,
 ): Promise<void> {
@@ -106,10 +92,10 @@ async function editQuota(
     const settings = inputs.organization.value;
     const scope = options.key === undefined ? "account" : "key";
     const id = options.key ?? inputs.account();
-    const target = { scope, id, leaf: findLeaf(settings, scope, id) } as const;
+    const target = { scope, id, leaf: findQuota(settings, scope, id)?.leaf } as const;
     const keyLineages = () => inputs.lineages();
     const { now } = inputs;
-    const after = await launchSettings({ settings, now, keyLineages, ...write(target, settings) });
+    const after = await launchSettings({ settings, now, keyLineages, ...write(target) });
     sentences.push(conclude(target, after, inputs));
     if (!inputs.isEnabled(after)) sentences.push(NOT_ENFORCED);
     return after;
@@ -118,26 +104,13 @@ async function editQuota(
   for (const sentence of [...sentences, `Revision ${revision}`]) print(sentence);
 }
 
-function changing(scope: Scope, changes: [string, Change | null][]): Pick<Write, "changes"> {
-  return { changes: { [LEVELS[scope]]: Object.fromEntries(changes) } };
-}
-
-/** As in a write, the exact spelling comes first. */
-function findLeaf(settings: Settings, scope: Scope, id: string): Leaf | undefined {
-  const leaves = Object.entries(settings.launch?.limits?.tokens?.[LEVELS[scope]] ?? {});
-  const exact = leaves.find(([stored]) => stored === id);
-  return (exact ?? leaves.find(([stored]) => scope === "key" && isSameKey(stored, id)))?.[1];
-}
-
-const isSameKey = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-
-function isOrphan({ scope, id }: Pick<Target, "scope" | "id">, inputs: Inputs): boolean {
-  const isIt = (key: string) => isSameKey(key, id);
-  return scope === "key" && !inputs.lineages().some((keys) => keys.some(isIt));
+function isOrphan({ scope, id }: Target, inputs: Inputs): boolean {
+  return scope === "key" && !lineageOf(inputs.lineages(), id);
 }
 
 function describe(settings: Settings, { scope, id }: Pick<Target, "scope" | "id">): string {
-  const { limit, reset, timeZone, since } = findLeaf(settings, scope, id) as Leaf;
+  const leaf = findQuota(settings, scope, id)?.leaf as Leaf;
+  const { limit, reset, timeZone, since } = leaf;
   const tokens = `${grouped(limit)} tokens a day`;
   return `${scope} ${id}: ${tokens} from ${reset} ${timeZone}, counted since ${since}`;
 }

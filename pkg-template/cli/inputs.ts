@@ -3,12 +3,13 @@
 import { createReadStream, readFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { readClaudeCode } from "../claude-code.js";
-import { QuotaError } from "../input/error.js";
-import { unexpected } from "../input/given.js";
+import { enabledPlugins, levelsOf, needsLineages } from "../document/levels.js";
+import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
-import { enabledPlugins } from "../host/situation.js";
 import * as plugin from "../index.js";
+import { QuotaError } from "../input/error.js";
+import { unexpected } from "../input/given.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
 import { printError, withProgress } from "./terminal.js";
 
@@ -76,7 +77,7 @@ export class Inputs {
   /** What a question takes, but for the records. */
   question(): Omit<Input, "records"> {
     const settings = this.organization.value;
-    const hasKeyQuota = Object.keys(settings?.launch?.limits?.tokens?.keys ?? {}).length > 0;
+    const hasKeyQuota = this.located(() => needsLineages(levelsOf(settings)));
     const lineages = hasKeyQuota ? this.lineages() : undefined;
     return { settings, lineages, now: this.now, until: this.until };
   }
@@ -114,13 +115,7 @@ export class Inputs {
     try {
       return work();
     } catch (thrown) {
-      if (!(thrown instanceof QuotaError)) throw thrown;
-      const { code, path, problem } = thrown;
-      const file = path.startsWith("lineages")
-        ? this.#lineages
-        : /^(settings|launch|plugins)/.test(path) && this.#organization;
-      if (!file) throw thrown;
-      throw new QuotaError(code, `${file.name}:${file.lineOf(path)}: ${path}`, problem);
+      throw locate(thrown, { organization: this.#organization, lineages: this.#lineages });
     }
   }
 

@@ -4,9 +4,9 @@ import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { QuotaError } from "../input/error.js";
+import { levelsOf } from "../document/levels.js";
 import { readJsonFile } from "../files/json-file.js";
-import { quotaLevels } from "../plugin/document.js";
+import { QuotaError } from "../input/error.js";
 import type { Settings } from "../types.js";
 import { fileError, Inputs, type Options } from "./inputs.js";
 import { revisionOf } from "./revision.js";
@@ -60,7 +60,7 @@ async function editLocked(
   const bytes = before ?? Buffer.from(`${JSON.stringify(first, null, 2)}\n`);
   const file = readJsonFile<Settings>(org, bytes);
   const inputs = new Inputs(options, { ...file, bytes });
-  inputs.located(() => quotaLevels(file.value));
+  inputs.located(() => levelsOf(file.value));
   const text = file.rewrite(await edit(inputs));
 
   // A text editor takes no lock.

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { parseLimit } from "../document/parse-limit.js";
 import { version } from "../generated/version.js";
-import { parseLimit } from "../host/parse-limit.js";
 import { tzdbVersion } from "../index.js";
 import { check } from "./check.js";
 import { history, report } from "./questions.js";

@@ -17,7 +17,7 @@ export async function report(options: Options): Promise<void> {
 export async function history(options: Options & { days: number }): Promise<void> {
   const [inputs, { days }] = [new Inputs(options), options];
   const input = { records: await inputs.records(days), ...inputs.question() };
-  const histories = plugin.history({ ...input, days });
+  const histories = plugin.history({ ...input, days, detailed: !options.json });
   if (options.json) printJson(histories);
   else (await views()).showHistory(histories, plugin.report({ ...input, records: [] }));
 }

@@ -1,7 +1,7 @@
 // Reports and histories as tables.
 
+import { styleText } from "node:util";
 import Table from "cli-table3";
-import picocolors from "picocolors";
 import { wallClock } from "../index.js";
 import type { Day, Entry, History } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
@@ -12,8 +12,6 @@ const BAR_WIDTH = 12;
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
 const FLOOR = "A count marked ≥ is a floor: its unknown turns used tokens that are not in it.";
 
-const colors = picocolors.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR);
-
 const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") + grouped(count);
 const unknownTurns = ({ unknownTurns: turns }: Day) =>
   turns ? `${grouped(turns)} unknown ${turns === 1 ? "turn" : "turns"}` : "";
@@ -22,11 +20,11 @@ export function showReport(entries: Entry[], inputs: Inputs): void {
   const isEnabled = inputs.isEnabled();
   // Two lines a quota keep the table narrow enough for a terminal.
   const rows = entries.map((entry) => [
-    `${printable(entry.id)}\n${colors.dim(entry.scope)}`,
+    `${printable(entry.id)}\n${styleText("dim", entry.scope)}`,
     `${bar(entry.count, entry.limit)}\n${stateOf(entry)}`,
-    `${counted(entry)}\n${colors.dim(`of ${grouped(entry.limit)}`)}`,
-    `${grouped(entry.remaining)}\n${colors.dim(unknownTurns(entry))}`,
-    `${wallClock(entry.resetsAt, entry.timeZone)}\n${colors.dim(entry.timeZone)}`,
+    `${counted(entry)}\n${styleText("dim", `of ${grouped(entry.limit)}`)}`,
+    `${grouped(entry.remaining)}\n${styleText("dim", unknownTurns(entry))}`,
+    `${wallClock(entry.resetsAt, entry.timeZone)}\n${styleText("dim", entry.timeZone)}`,
   ]);
   printTable(["Quota", "Today", "Count", "Remaining", "Resets"], rows, { compact: false });
   printNotes(entries);
@@ -42,12 +40,12 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
     const { limit, timeZone } = quota;
     const rows = (histories[index]?.days ?? []).map((day) => [
       wallClock(day.dayStart, timeZone),
-      bar(day.count, limit) + (Number(day.count) >= limit ? colors.red(" spent") : ""),
+      bar(day.count, limit) + (day.spent ? styleText("red", " spent") : ""),
       counted(day),
       grouped(day.unknownTurns),
     ]);
     console.log(
-      `${quota.scope} ${colors.bold(printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`,
+      `${quota.scope} ${styleText("bold", printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`,
     );
     printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows);
   }
@@ -55,17 +53,20 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
   printNotes(histories.flatMap(({ days }) => days));
 }
 
-function stateOf({ orphan, spent, advisory }: Entry): string {
-  if (orphan) return colors.dim("orphaned");
-  if (spent) return colors.red("spent");
-  return advisory ? colors.yellow("past 80%") : colors.green("fine");
-}
+const STATES = {
+  fine: styleText("green", "fine"),
+  warning: styleText("yellow", "past 80%"),
+  spent: styleText("red", "spent"),
+};
+
+const stateOf = ({ orphan, state }: Entry) =>
+  orphan ? styleText("dim", "orphaned") : STATES[state];
 
 /** Full only when the limit is reached, and empty only when nothing is used. */
 function bar(count: number | string, limit: number): string {
-  const share = Number(count) >= limit ? 1 : Number(count) / limit;
+  const share = limit === 0 ? 1 : Math.min(Number(count) / limit, 1);
   const filled = Math.max(Math.floor(share * BAR_WIDTH), Math.ceil(share));
-  return "█".repeat(filled) + colors.dim("░".repeat(BAR_WIDTH - filled));
+  return "█".repeat(filled) + styleText("dim", "░".repeat(BAR_WIDTH - filled));
 }
 
 function printTable(head: string[], rows: string[][], { compact } = { compact: true }): void {
@@ -74,7 +75,7 @@ function printTable(head: string[], rows: string[][], { compact } = { compact: t
     return;
   }
   const table = new Table({
-    head: head.map(colors.bold),
+    head: head.map((title) => styleText("bold", title)),
     colAligns: ["left", "left", "right", "right", "left"],
     style: { head: [], border: [], compact },
   });

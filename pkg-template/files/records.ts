@@ -1,4 +1,4 @@
-import type { Book } from "../generated/plugin/exports.js";
+import type { Ledger as Handle } from "../generated/plugin/exports.js";
 import { engine, ledgers } from "../plugin/shared.js";
 import type { Ledger } from "../types.js";
 import { feed, type SourceFile } from "./source.js";
@@ -11,10 +11,10 @@ export async function readRecords(file: SourceFile): Promise<Ledger> {
   const name = String(file.name);
   const ledger = new ledgers.Ledger();
   const [core, reader] = engine.run((core) => [core, new core.RecordReader(name)] as const);
-  const book = () => ledgers.bookOf(ledger) as Book;
+  const handle = () => ledgers.handleOf(ledger) as Handle;
   try {
-    await feed(file, (part) => engine.run(() => reader.feed(part, book())));
-    engine.run(() => reader.finish(book()));
+    await feed(file, (part) => engine.run(() => reader.feed(part, handle())));
+    engine.run(() => reader.finish(handle()));
     return ledger;
   } catch (error) {
     ledger.dispose();

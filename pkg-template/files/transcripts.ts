@@ -1,8 +1,8 @@
-import { Engine } from "../wasm/engine.js";
-import { NAME_LENGTH, unexpected } from "../input/given.js";
 import { createBindings } from "../generated/transcripts/bindings.js";
 import { bytes } from "../generated/transcripts/bytes.js";
+import { NAME_LENGTH, unexpected } from "../input/given.js";
 import type { UsageRecord } from "../types.js";
+import { Engine } from "../wasm/engine.js";
 import { feed, type SourceFile } from "./source.js";
 
 export interface TranscriptFile extends SourceFile {

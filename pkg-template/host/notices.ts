@@ -1,6 +1,6 @@
-import { quotaLevels } from "../plugin/document.js";
+import { keyOf } from "../document/find.js";
+import { enabledPlugins, levelsOf } from "../document/levels.js";
 import type { Entry, Settings } from "../types.js";
-import { enabledPlugins } from "./situation.js";
 
 const NOT_ENABLED =
   'Daily quotas are set, but nothing enforces them: "daily-quota" is not in plugins["limit-check"].';
@@ -12,17 +12,17 @@ const orphaned = (id: string) =>
 /** What an operator should hear once, for as long as it stays true. It is kept in memory only. */
 export class Notices {
   /** Each sentence, by the key id that it is about, or by itself. */
-  #current = new Map<string, string>();
-  readonly #told = new Set<string>();
+  #current = new Map<unknown, string>();
+  readonly #told = new Set<unknown>();
 
   /** Without `entries`, the count has failed, and only a quota that is gone stops being an orphan. */
   update(settings: Settings, entries?: Entry[]): void {
-    const { account, key } = quotaLevels(settings);
+    const { account, key } = levelsOf(settings);
     const keyIds = Object.keys(key);
     const orphans = entries
       ? entries.filter(({ orphan }) => orphan).map(({ id }) => String(id))
-      : keyIds.filter((id) => this.#current.has(id.toLowerCase()));
-    this.#current = new Map(orphans.map((id) => [id.toLowerCase(), orphaned(id)]));
+      : keyIds.filter((id) => this.#current.has(keyOf(id)));
+    this.#current = new Map(orphans.map((id) => [keyOf(id), orphaned(id)]));
 
     const hasQuotas = keyIds.length > 0 || Object.keys(account).length > 0;
     if (hasQuotas && !enabledPlugins(settings).includes("daily-quota")) {

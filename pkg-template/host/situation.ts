@@ -1,21 +1,11 @@
 // What the host's functions say at one moment, and what the enabled plug-ins make of it.
 
+import { enabledPlugins, levelsOf, needsLineages } from "../document/levels.js";
 import { isThenable, within } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
 import { describe, isObject, unexpected } from "../input/given.js";
-import { level, quotaLevels } from "../plugin/document.js";
 import type { Entry, Input, Settings, Subject } from "../types.js";
 import type { Launch, LimitCheck, LimitsOptions, Reason } from "./types.js";
-
-/** The names in the document's `plugins["limit-check"]`. */
-export function enabledPlugins(settings: Settings): string[] {
-  const names = level(settings.plugins, "plugins")["limit-check"];
-  if (names === undefined) return [];
-  if (Array.isArray(names) && [...names].every((name) => typeof name === "string")) {
-    return [...new Set(names)];
-  }
-  throw unexpected("bad-settings", "plugins.limit-check", names, "an array of plug-in names");
-}
 
 export class Situation {
   readonly #settings: Settings;
@@ -30,7 +20,7 @@ export class Situation {
   }
 
   static async of(settings: Settings, host: LimitsOptions, timeoutMs: number): Promise<Situation> {
-    const hasKeyQuota = Object.keys(quotaLevels(settings).key).length > 0;
+    const hasKeyQuota = needsLineages(levelsOf(settings));
     const plugins = enabledPlugins(settings).map((name) => findPlugin(host.plugins, name));
     if (plugins.length === 0) return new Situation(settings, plugins);
 
@@ -76,7 +66,7 @@ export class Situation {
     if (harness === "pi") return null;
     const name = this.#settings.launch?.account?.name;
     if (harness === "claude-code" && isText(name)) return name;
-    const hasAccountQuota = Object.keys(quotaLevels(this.#settings).account).length > 0;
+    const hasAccountQuota = Object.keys(levelsOf(this.#settings).account).length > 0;
     if (!hasAccountQuota || this.#plugins.length === 0) return null;
     throw harness === "claude-code"
       ? unexpected("unknown-account", "launch.account.name", name, "the launch's account")

@@ -1,24 +1,6 @@
-import type { Entry, Input, Leaf, Lineages, Moment, Scope, Settings, Subject } from "../types.js";
+import type { Entry, Input, Lineages, Moment, Settings, Subject, Supplier } from "../types.js";
 
-/** A function of the host's own, sync or async. */
-export type Supplier<T> = () => T | PromiseLike<T>;
-
-/** The fields to set in a quota. A new quota needs all three. */
-export type Change = { [Field in Exclude<keyof Leaf, "since">]?: Leaf[Field] | undefined };
-
-/** One write to the organization document. */
-export interface Write {
-  settings: Settings;
-  /** Null removes a quota, so `{ keys: { [a]: null, [b]: leaf } }` moves one. */
-  changes?:
-    | { daily?: Record<string, Change | null>; keys?: Record<string, Change | null> }
-    | undefined;
-  /** The quotas whose count starts again from `now`. */
-  resets?: readonly { scope: Scope; id: string }[] | undefined;
-  now: Moment;
-  /** Called once if the write adds a key quota, and never otherwise. */
-  keyLineages?: Supplier<Lineages> | undefined;
-}
+export type { Supplier };
 
 /** What a limit-check plug-in is given. */
 export interface PluginInput extends Input {

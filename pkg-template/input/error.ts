@@ -17,6 +17,7 @@ export type ErrorCode =
   | "since-refused"
   | "proxy-key-refused"
   | "no-such-quota"
+  | "move-refused"
   | "stale-revision"
   | "unknown-account"
   | "timeout"

@@ -2,12 +2,13 @@
 
 import { type ErrorCode, QuotaError } from "./error.js";
 
-/** One unchecked value, as `src/given.rs` reads it. An empty object is a missing value. */
-export type Given = null | number | string | { date?: number; other?: string };
+/** One unchecked value, as `src/js/given.rs` reads it. An empty object is a missing value. */
+export type Given =
+  null | number | string | Given[] | { date?: number; fields?: [string, Given][]; other?: string };
 
 export type Fields = Record<string, unknown>;
 
-/** The longest name, as in `src/limits.rs`. */
+/** The longest name, as in `src/input/limits.rs`. */
 export const NAME_LENGTH = 1024;
 /** Longer than any valid text, so what is cut off is still refused, and takes no wasm memory. */
 const LONGEST_TEXT = 2 * NAME_LENGTH;
@@ -20,11 +21,31 @@ export function given(value: unknown): Given {
   return date === undefined ? { other: describe(value) } : { date };
 }
 
+/** How far into a leaf the core looks: its fields, and theirs. */
+export const TREE_DEPTH = 2;
+/** More items than any list in a leaf can have. */
+const LONGEST_LIST = 100;
+
+/** Like `given`, with what a plain object or a short array holds. */
+export function givenTree(value: unknown, depth = TREE_DEPTH): Given {
+  if (depth > 0 && Array.isArray(value) && value.length <= LONGEST_LIST) {
+    return Array.from(value, (item) => givenTree(item, depth - 1));
+  }
+  if (depth === 0 || !isPlain(value)) return given(value);
+  return {
+    fields: Object.entries(value).map(([name, it]) => [exact(name), givenTree(it, depth - 1)]),
+  };
+}
+
 /** UTF-8 turns every lone surrogate into U+FFFD. Escaping them keeps different names different. */
 export function exact(text: string): string {
   const start = text.slice(0, LONGEST_TEXT);
   return start.isWellFormed() && !start.includes("\uffff") ? start : escapeSurrogates(start);
 }
+
+/** Undoes `exact`. */
+export const original = (text: string): string =>
+  text.replace(/\uffff(.{4})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
 function escapeSurrogates(text: string): string {
   const isPlain = (char: string) => char.isWellFormed() && char !== "\uffff";

@@ -1,67 +1,68 @@
-// Joins the tuples from `src/js/plugin/answers.rs` with what the settings say as written.
+// Joins what `src/js/plugin/answers.rs` says with what the settings say as written.
 
-import type { Day, Entry, History, Leaf, Refusal } from "../types.js";
-import type { Written } from "./document.js";
+import type { Written } from "../document/levels.js";
+import type { Day, Entry, History, Leaf, State } from "../types.js";
 
-type DayTuple = [dayStart: number, resetsAt: number, count: number | string, unknownTurns: number];
+const STATES: State[] = ["fine", "warning", "spent"];
 
-type EntryTuple = [
-  quota: number,
-  today: DayTuple,
-  remaining: number,
-  spent: boolean,
-  orphan: boolean,
-  advisory: string | null,
-];
+/** Rust calls its methods. */
+export class Answers {
+  readonly entries: Entry[] = [];
+  readonly histories: History[] = [];
+  readonly isDetailed: boolean;
+  /** The last that `refusal` was given. */
+  message = "";
+  readonly #written: Written[];
+  #counted!: Day;
 
-export function toEntries(tuples: EntryTuple[], quotas: Written[]): Entry[] {
-  return tuples.map((tuple) => toEntry(tuple, quotas));
-}
+  constructor(written: Written[], isDetailed: boolean) {
+    this.#written = written;
+    this.isDetailed = isDetailed;
+  }
 
-export function toRefusal(tuple: [EntryTuple, string] | null, quotas: Written[]): Refusal | null {
-  if (tuple === null) return null;
-  const [entry, message] = tuple;
-  return Object.assign(toEntry(entry, quotas), { code: "quota_exceeded", message } as const);
-}
+  counted(count: number | string, unknownTurns: number, start: number, end: number): void {
+    this.#counted = { dayStart: isoString(start), resetsAt: isoString(end), count, unknownTurns };
+  }
 
-export function toHistories(tuples: DayTuple[][], quotas: Written[]): History[] {
-  return tuples.map((days, quota) => {
-    const { scope, id } = quotas[quota] as Written;
-    return { scope, id, days: days.map(toDay) };
-  });
-}
+  entry(quota: number, remaining: number, state: number, orphan: boolean, advisory?: string): void {
+    const { scope, id, leaf } = this.#written[quota] as Written;
+    const { limit, since, reset, timeZone } = leaf as Leaf;
+    const { count, unknownTurns, dayStart, resetsAt } = this.#counted;
+    this.entries.push({
+      scope,
+      id,
+      limit,
+      since,
+      reset,
+      timeZone,
+      count,
+      unknownTurns,
+      remaining,
+      state: STATES[state] as State,
+      spent: STATES[state] === "spent",
+      orphan,
+      dayStart,
+      resetsAt,
+      advisory: advisory ?? null,
+    });
+  }
 
-function toEntry(tuple: EntryTuple, quotas: Written[]): Entry {
-  const [quota, today, remaining, spent, orphan, advisory] = tuple;
-  const { scope, id, leaf } = quotas[quota] as Written;
-  const { limit, since, reset, timeZone } = leaf as Leaf;
-  const { count, unknownTurns, dayStart, resetsAt } = toDay(today);
-  return {
-    scope,
-    id,
-    limit,
-    since,
-    reset,
-    timeZone,
-    count,
-    unknownTurns,
-    remaining,
-    spent,
-    orphan,
-    dayStart,
-    resetsAt,
-    advisory,
-  };
-}
+  refusal(message: string): void {
+    this.message = message;
+    if (this.isDetailed) (this.entries.at(-1) as Entry).refusal = message;
+  }
 
-function toDay([dayStart, resetsAt, count, unknownTurns]: DayTuple): Day {
-  return { dayStart: isoString(dayStart), resetsAt: isoString(resetsAt), count, unknownTurns };
+  day(quota: number, spent: boolean): void {
+    const { scope, id } = this.#written[quota] as Written;
+    this.histories[quota] ??= { scope, id, days: [] };
+    this.histories[quota].days.push(this.isDetailed ? { ...this.#counted, spent } : this.#counted);
+  }
 }
 
 /** The same few resets come up all day, and `toISOString` costs more than a ledger's count. */
 const isoStrings = new Map<number, string>();
 
-export function isoString(millis: number): string {
+function isoString(millis: number): string {
   let text = isoStrings.get(millis);
   if (text === undefined) {
     if (isoStrings.size >= 4096) isoStrings.clear();

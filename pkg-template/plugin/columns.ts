@@ -1,6 +1,7 @@
-// Copies records into flat arrays, judging nothing. `src/columns.rs` has the layout and the checks.
+// Copies records into flat arrays, judging nothing. `src/js/plugin/columns.rs` has the layout.
 
 import {
+  exact,
   type Fields,
   type Given,
   given,
@@ -11,106 +12,86 @@ import {
   unexpected,
   unreadable,
 } from "../input/given.js";
+import { asQuotaError } from "../wasm/engine.js";
 import { Encoder } from "../wasm/utf8.js";
-import type { Accounts } from "./accounts.js";
-import type { Core } from "./core.js";
 
 const ROWS = 1024;
 const STRIDE = 9;
-/** A `Date` and four amounts. */
-const MOST_SPILLED = 5;
-/** About as many records as a core's own cache holds. */
-const CACHED_RECORDS = 4096;
-/** A chunk also ends when its text is this long. Its buffer has room for one more valid record. */
+/** A chunk also ends when its text is this long. No more crosses than one valid record adds. */
 const TEXT_LENGTH = 65_536;
-const TEXT_BYTES = TEXT_LENGTH + 4096;
+const MOST_TEXT = TEXT_LENGTH + 4096;
 
-const KNOWN = 0;
-const UNKNOWN = 1;
-const NOT_AN_OBJECT = 2;
-const BAD_KNOWN = 3;
+const MISSING = -1;
+const NULL = -2;
+const FALSE = -3;
+const TRUE = -4;
+const OTHER = -5;
+const NOT_AN_OBJECT = -6;
+const FIRST_SPILLED = -7;
 
-const ABSENT = -1;
-const SPILLED = -2;
-const WRONG_TYPE = -3;
-
-export type ChunkSink = (rows: Int32Array, spilled: Float64Array, text: Uint8Array) => void;
+/** Gives the numbers that stand for accounts. Names stay in JavaScript, which compares them exactly. */
+export interface Accounts {
+  numberOf(account: string): number;
+  /** By number, for a ledger. */
+  readonly names?: string[];
+}
 
 const encoder = new Encoder();
+const spare: Columns[] = [];
 
-/** The chunk being read. Rust calls `start`, `found`, `turn` and `isNewTurn`. */
-export class Chunk {
-  start = 0;
+/** Lends columns for one call. A getter that calls back in gets others, and disturbs nothing. */
+export function withColumns(records: unknown, accounts: Accounts, work: (it: Columns) => void) {
+  const columns = spare.pop() ?? new Columns();
+  try {
+    work(columns.over(records, accounts));
+  } finally {
+    spare.push(columns.over(undefined, NO_ACCOUNTS));
+  }
+}
+
+const NO_ACCOUNTS: Accounts = { numberOf: () => -1 };
+
+/** The array being read. Rust calls all but `over`. */
+export class Columns {
+  spills = 0;
   readonly #cells = new Int32Array(ROWS * STRIDE);
-  readonly #spilled = new Float64Array(ROWS * MOST_SPILLED);
-  readonly #bytes = new Uint8Array(TEXT_BYTES);
+  readonly #spilled = new Float64Array(ROWS * STRIDE);
   readonly #turns: unknown[] = Array(ROWS).fill(null);
   readonly #launches: unknown[] = Array(ROWS).fill(null);
   #text = "";
-  #spills = 0;
-  #records: unknown[] = [];
+  #records: unknown;
+  #accounts = NO_ACCOUNTS;
+  #start = 0;
+  #length = 0;
   /** Each cell's unknown turns, by launch. Here, unlike in wasm, their memory is given back. */
   #seen: Map<unknown, Set<unknown>>[] = [];
 
-  /** Passes all of `records` to `sink`, a chunk at a time. */
-  feed(core: Core, records: unknown, accounts: Accounts, sink: ChunkSink): void {
-    const length = reading("bad-records", "records", () => lengthOf(records));
-    core.checkLength(core.List.Records, length);
-    this.#records = records as unknown[];
-    try {
-      for (this.start = 0; this.start < length; ) {
-        const end = Math.min(this.start + ROWS, length);
-        if (length > CACHED_RECORDS) this.#cells[0] = prefetch(this.#records, this.start, end);
-        const rows = this.#fill(end - this.start, accounts);
-        const { written } = encoder.encodeInto(this.#text, this.#bytes);
-        sink(
-          this.#cells.subarray(0, rows * STRIDE),
-          this.#spilled.subarray(0, this.#spills),
-          this.#bytes.subarray(0, written),
-        );
-        this.start += rows;
-      }
-    } finally {
-      this.#records = [];
-      this.#seen = [];
-      this.#text = "";
-    }
+  over(records: unknown, accounts: Accounts): this {
+    this.#records = records;
+    this.#accounts = accounts;
+    this.#text = "";
+    if (this.#seen.length > 0) this.#seen = [];
+    return this;
   }
 
-  found(row: number, field: string | undefined): Given {
-    try {
-      const record = this.#records[this.start + row];
-      return given(field === undefined ? record : (record as Fields)[field]);
-    } catch (thrown) {
-      return { other: `unreadable (${reason(thrown)})` };
-    }
+  length(): number {
+    this.#length = reading("bad-records", "records", () => {
+      if (Array.isArray(this.#records)) return this.#records.length >>> 0;
+      throw unexpected("bad-records", "records", this.#records, "an array of records");
+    });
+    return this.#length;
   }
 
-  turn(row: number): string {
-    return JSON.stringify([this.#launches[row], this.#turns[row]]);
-  }
-
-  isNewTurn(cell: number, row: number): boolean {
-    this.#seen[cell] ??= new Map();
-    const launches = this.#seen[cell];
-    const launch = this.#launches[row];
-    let turns = launches.get(launch);
-    if (!turns) {
-      turns = new Set();
-      launches.set(launch, turns);
-    }
-    return turns.size < turns.add(this.#turns[row]).size;
-  }
-
-  /** Returns how many rows it wrote. */
-  #fill(most: number, accounts: Accounts): number {
+  fill(start: number): number {
     const cells = this.#cells;
-    const records = this.#records;
-    const start = this.start;
+    const records = this.#records as unknown[];
+    const accounts = this.#accounts;
+    const most = Math.min(ROWS, this.#length - start);
     // Growing one string and encoding it once beats any way of copying characters.
     let text = "";
     let row = 0;
-    this.#spills = 0;
+    this.#start = start;
+    this.spills = 0;
     try {
       for (; row < most && text.length < TEXT_LENGTH; row++) {
         const slot = row * STRIDE;
@@ -120,6 +101,7 @@ export class Chunk {
           continue;
         }
         const { known, at, account, modelKeyId } = record;
+        cells[slot] = kindOf(known);
 
         if (typeof at === "string") {
           cells[slot + 1] = at.length;
@@ -132,25 +114,24 @@ export class Chunk {
           cells[slot + 2] = account.length;
           cells[slot + 4] = accounts.numberOf(account);
         } else {
-          cells[slot + 2] = nonText(account);
+          cells[slot + 2] = kindOf(account);
+          cells[slot + 4] = -1;
         }
 
         if (typeof modelKeyId === "string") {
           cells[slot + 3] = modelKeyId.length;
           text += modelKeyId;
         } else {
-          cells[slot + 3] = nonText(modelKeyId);
+          cells[slot + 3] = kindOf(modelKeyId);
         }
 
-        if (known === undefined || known === true) {
-          cells[slot] = KNOWN;
+        if (known === false) {
+          this.#fillTurn(row, record);
+        } else {
           cells[slot + 5] = this.#amount(record.input);
           cells[slot + 6] = this.#amount(record.output);
           cells[slot + 7] = this.#amount(record.cacheWrite);
           cells[slot + 8] = this.#amount(record.cacheRead);
-        } else {
-          cells[slot] = known === false ? UNKNOWN : BAD_KNOWN;
-          this.#fillTurn(row, record);
         }
       }
     } catch (thrown) {
@@ -160,10 +141,48 @@ export class Chunk {
     return row;
   }
 
+  get textLength(): number {
+    return Math.min(this.#text.length, MOST_TEXT);
+  }
+
+  copy(cells: Int32Array, spilled: Float64Array, text: Uint8Array): void {
+    cells.set(this.#cells.subarray(0, cells.length));
+    if (spilled.length > 0) spilled.set(this.#spilled.subarray(0, spilled.length));
+    // Text that does not fit is bad, and must not be made good by what the last chunk left.
+    text.fill(0, encoder.encodeInto(this.#text, text).written);
+  }
+
+  found(row: number, field: string | undefined): Given {
+    try {
+      const record = (this.#records as unknown[])[this.#start + row];
+      return given(field === undefined ? record : (record as Fields)[field]);
+    } catch (thrown) {
+      return { other: `unreadable (${reason(thrown)})` };
+    }
+  }
+
+  account(number: number): string {
+    return exact(this.#accounts.names?.[number] ?? "");
+  }
+
+  error = asQuotaError;
+
+  turn(row: number): string {
+    return JSON.stringify([this.#launches[row], this.#turns[row]]);
+  }
+
+  isNewTurn(cell: number, row: number): boolean {
+    this.#seen[cell] ??= new Map();
+    const [launches, launch] = [this.#seen[cell], this.#launches[row]];
+    const turns = launches.get(launch) ?? new Set();
+    if (turns.size === 0) launches.set(launch, turns);
+    return turns.size < turns.add(this.#turns[row]).size;
+  }
+
   #fillTurn(row: number, { turn, launch }: Fields): void {
     const slot = row * STRIDE;
     this.#cells[slot + 5] = typeof turn === "string" ? turn.length : this.#spill(turn);
-    this.#cells[slot + 6] = typeof launch === "string" ? launch.length : nonText(launch);
+    this.#cells[slot + 6] = typeof launch === "string" ? launch.length : kindOf(launch);
     this.#turns[row] = turn;
     this.#launches[row] = launch ?? null;
   }
@@ -175,36 +194,14 @@ export class Chunk {
   }
 
   #spill(value: unknown): number {
-    if (typeof value !== "number") return WRONG_TYPE;
-    this.#spilled[this.#spills++] = value;
-    return SPILLED;
+    if (typeof value !== "number") return OTHER;
+    this.#spilled[this.spills] = value;
+    return FIRST_SPILLED - this.spills++;
   }
 }
 
-/**
- * Pulls records and their strings into the cache. In a loop this short the processor waits for many
- * at once, where the copying loop would wait for each in turn. The sum only keeps the loop alive.
- */
-function prefetch(records: unknown[], start: number, end: number): number {
-  let sum = 0;
-  try {
-    for (let index = start; index < end; index++) {
-      const { at, account, modelKeyId } = records[index] as Fields;
-      if (typeof at === "string") sum++;
-      if (typeof account === "string") sum++;
-      if (typeof modelKeyId === "string") sum++;
-    }
-  } catch {
-    // The copying loop meets the same record, and reports it in its turn.
-  }
-  return sum;
-}
-
-function lengthOf(records: unknown): number {
-  if (Array.isArray(records)) return records.length >>> 0;
-  throw unexpected("bad-records", "records", records, "an array of records");
-}
-
-function nonText(value: unknown): number {
-  return value === undefined || value === null ? ABSENT : WRONG_TYPE;
+function kindOf(value: unknown): number {
+  if (value === undefined) return MISSING;
+  if (typeof value === "boolean") return value ? TRUE : FALSE;
+  return value === null ? NULL : OTHER;
 }

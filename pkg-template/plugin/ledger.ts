@@ -1,32 +1,41 @@
+import type { Ledger as Handle } from "../generated/plugin/exports.js";
 import { QuotaError } from "../input/error.js";
 import { given, reading } from "../input/given.js";
-import type { Book } from "../generated/plugin/exports.js";
 import type * as types from "../types.js";
+import { type Accounts, withColumns } from "./columns.js";
 import type { Core, Engine } from "./core.js";
-import { withDesk } from "./desk.js";
 
 export interface Ledgers {
   Ledger: new () => types.Ledger;
-  /** The book behind `records` if it is a ledger. Throws if that ledger might count low. */
-  bookOf(records: unknown): Book | undefined;
+  /** Wasm's side of `records`, if it is a ledger. */
+  handleOf(records: unknown): Handle | undefined;
+}
+
+/** Each new name gets the next number, after 0 for no account. */
+class AllAccounts implements Accounts {
+  readonly names = [""];
+  readonly #numbers = new Map<string, number>();
+
+  numberOf(account: string): number {
+    const known = this.#numbers.get(account);
+    if (known === undefined) this.#numbers.set(account, this.names.length);
+    return known ?? this.names.push(account) - 1;
+  }
 }
 
 /** A `Ledger` class whose records live in `engine`'s instance. */
 export function createLedgers(engine: Engine): Ledgers {
-  let bookOf!: Ledgers["bookOf"];
+  let handleOf!: Ledgers["handleOf"];
 
   class Ledger implements types.Ledger {
     readonly #core: Core = engine.run((core) => core);
-    #book: Book | undefined = engine.run((core) => new core.Book());
-    #fault: unknown;
+    #handle: Handle | undefined = engine.run((core) => new core.Ledger());
+    /** A record's getter may dispose of the ledger, which cannot be freed beneath an append. */
+    #appends = 0;
 
     static {
-      bookOf = (records) => {
-        if (typeof records !== "object" || records === null || !(#book in records)) return;
-        const book = records.#open();
-        if (records.#fault) throw records.#fault;
-        return book;
-      };
+      handleOf = (records) =>
+        typeof records === "object" && records && #handle in records ? records.#open() : undefined;
     }
 
     get size(): number {
@@ -34,17 +43,18 @@ export function createLedgers(engine: Engine): Ledgers {
     }
 
     append(records: readonly types.UsageRecord[]): void {
-      this.#open();
+      const handle = this.#open();
+      this.#appends++;
       try {
-        engine.run((core) => withDesk(core, (desk) => desk.append(records, () => this.#open())));
-      } catch (error) {
-        this.#fault ??= error;
-        throw error;
+        engine.run(() => withColumns(records, new AllAccounts(), (it) => handle.append(it)));
+      } finally {
+        this.#appends--;
       }
+      this.#open();
     }
 
     clearFault(): void {
-      this.#fault = undefined;
+      engine.run(() => this.#open().clearFault());
     }
 
     prune(before: types.Moment): void {
@@ -53,21 +63,21 @@ export function createLedgers(engine: Engine): Ledgers {
     }
 
     dispose(): void {
-      const book = this.#book;
-      this.#book = undefined;
-      if (engine.isRunning(this.#core)) engine.run(() => book?.free());
+      const handle = this.#handle;
+      this.#handle = undefined;
+      if (engine.isRunning(this.#core) && this.#appends === 0) engine.run(() => handle?.free());
     }
 
     [Symbol.dispose](): void {
       this.dispose();
     }
 
-    #open(): Book {
-      if (this.#book && engine.isRunning(this.#core)) return this.#book;
-      const fate = this.#book ? "lost when the module was restarted" : "disposed";
+    #open(): Handle {
+      if (this.#handle && engine.isRunning(this.#core)) return this.#handle;
+      const fate = this.#handle ? "lost when the module was restarted" : "disposed";
       throw new QuotaError("bad-records", "records", `is a ledger that was ${fate}`);
     }
   }
 
-  return { Ledger, bookOf };
+  return { Ledger, handleOf };
 }

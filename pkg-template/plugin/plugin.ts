@@ -1,39 +1,48 @@
-import { type Fields, type Given, given, isObject, reading, unexpected } from "../input/given.js";
-import type { Inquiry } from "../generated/plugin/exports.js";
+import { levelsOf } from "../document/levels.js";
+import { type Fields, given, reading } from "../input/given.js";
 import type { LaunchInput, Plugin, Refusal } from "../types.js";
-import { toEntries, toHistories, toRefusal } from "./answers.js";
-import type { Engine } from "./core.js";
-import { withDesk } from "./desk.js";
-import type { Written } from "./document.js";
+import { Call, HISTORY, MAY_LAUNCH, REPORT } from "./call.js";
+import { Checked } from "./checked.js";
+import { withColumns } from "./columns.js";
+import type { Core, Engine } from "./core.js";
 import type { Ledgers } from "./ledger.js";
-import { takeSnapshot } from "./snapshot.js";
 
-/** Puts a question. */
-type Ask = (inquiry: Inquiry, input: Fields) => void;
+export function createPlugin(engine: Engine, { Ledger, handleOf }: Ledgers): Plugin {
+  /** A call takes them for as long as it runs, so that one made by a getter cannot free them. */
+  let lastChecked: Checked | undefined;
 
-export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugin {
-  function inquire<T>(
-    input: unknown,
-    ask: Ask,
-    answer: (inquiry: Inquiry, quotas: Written[]) => T,
-  ): T {
-    const fields = (input ?? {}) as Fields;
-    const snapshot = takeSnapshot(engine, fields);
-    return engine.run((core) =>
-      withDesk(core, (desk) => {
-        desk.load(snapshot);
-        ask(desk.inquiry, fields);
-        const records = reading("bad-records", "records", () => fields.records);
-        const book = bookOf(records);
-        if (book) desk.inquiry.countLedger(book);
-        else desk.tally(records);
-        return answer(desk.inquiry, snapshot.quotas);
-      }),
-    );
+  function withChecked<T>(core: Core, input: Fields, work: (checked: Checked) => T): T {
+    const levels = reading("bad-settings", "settings", () => levelsOf(input.settings));
+    const last = lastChecked;
+    const isSame = last?.core === core && last.isFor(levels, input) && last === lastChecked;
+    const checked = isSame ? last : new Checked(engine, core, levels, input);
+    if (isSame) lastChecked = undefined;
+    try {
+      return work(checked);
+    } finally {
+      if (lastChecked && engine.isRunning(lastChecked.core)) lastChecked.quotas.free();
+      lastChecked = checked;
+    }
   }
 
-  const firstSpent = (input: LaunchInput): Refusal | null =>
-    inquire(input, askLaunch, (inquiry, quotas) => toRefusal(inquiry.refusal(), quotas));
+  const ask = (method: number, argument: unknown): Call =>
+    engine.run((core) => {
+      const input = (argument ?? {}) as Fields;
+      return withChecked(core, input, (checked) => {
+        const call = new Call(method, input, checked.written);
+        const records = reading("bad-records", "records", () => input.records);
+        const ledger = handleOf(records);
+        if (ledger) checked.quotas.askLedger(call, ledger);
+        else withColumns(records, checked, (columns) => checked.quotas.askColumns(call, columns));
+        return call;
+      });
+    });
+
+  function firstSpent(input: LaunchInput): Refusal | null {
+    const { entries, message } = ask(MAY_LAUNCH, input);
+    const [entry] = entries;
+    return entry ? Object.assign(entry, { code: "quota_exceeded", message } as const) : null;
+  }
 
   return {
     name: "daily-quota",
@@ -42,10 +51,8 @@ export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugi
     tzdbVersion: engine.run((core) => core.tzdbVersion()),
     mayLaunch: firstSpent,
     mustStop: firstSpent,
-    report: (input) =>
-      inquire(input, askReport, (inquiry, quotas) => toEntries(inquiry.entries(), quotas)),
-    history: (input) =>
-      inquire(input, askHistory, (inquiry, quotas) => toHistories(inquiry.days(), quotas)),
+    report: (input) => ask(REPORT, input).entries,
+    history: (input) => ask(HISTORY, input).histories,
     timeZones: () => engine.run((core) => core.zoneNames()).split(" "),
     wallClock: (at, timeZone) => {
       const instant = reading("bad-time", "at", () => given(at));
@@ -54,38 +61,4 @@ export function createPlugin(engine: Engine, { Ledger, bookOf }: Ledgers): Plugi
     },
     Ledger,
   };
-}
-
-const askLaunch: Ask = (inquiry, input) => {
-  const [account, key] = reading("bad-subject", "subject", () => {
-    const { subject } = input;
-    if (!isObject(subject)) {
-      throw unexpected("bad-subject", "subject", subject, "{ account, modelKeyId }");
-    }
-    const { account, modelKeyId } = subject;
-    return [given(account), given(modelKeyId ?? null)] as const;
-  });
-  inquiry.askToday(account, key, now(input), until(input));
-};
-
-const askReport: Ask = (inquiry, input) => {
-  const subject = reading("bad-subject", "subject", () => input.subject);
-  if (subject === undefined) inquiry.askToday(undefined, undefined, now(input), until(input));
-  else askLaunch(inquiry, input);
-};
-
-const askHistory: Ask = (inquiry, input) => {
-  const days = reading("bad-days", "days", () => given(input.days));
-  inquiry.askHistory(days, now(input), until(input));
-};
-
-function now(input: Fields): Given {
-  return reading("bad-time", "now", () => given(input.now));
-}
-
-function until(input: Fields): Given | undefined {
-  return reading("bad-time", "until", () => {
-    const { until } = input;
-    return until === undefined ? undefined : given(until);
-  });
 }

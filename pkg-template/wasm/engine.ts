@@ -39,13 +39,20 @@ export class Engine<Core> {
   }
 
   #explain(thrown: unknown): QuotaError {
-    if (thrown instanceof QuotaError) return thrown;
-    if (Array.isArray(thrown)) return new QuotaError(...(thrown as [ErrorCode, string, string]));
+    const error = asQuotaError(thrown);
+    if (error instanceof QuotaError) return error;
     // A trap, or a throw through wasm frames, skips destructors and may leave state half-written.
     this.#core = undefined;
     const problem = `failed and was restarted: ${reason(thrown)}`;
     return new QuotaError("internal-error", "the module", problem, { cause: thrown });
   }
+}
+
+/** Rust's errors cross as `[code, path, problem]`. */
+export function asQuotaError(thrown: unknown): unknown {
+  return Array.isArray(thrown)
+    ? new QuotaError(...(thrown as [ErrorCode, string, string]))
+    : thrown;
 }
 
 function instantiate<Core>(module: WebAssembly.Module, bind: Bind<Core>): Core {

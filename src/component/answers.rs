@@ -1,66 +1,66 @@
 //! A typed question put to the core, and its answer in WIT's types.
 
-use super::{Counter, convert, wit};
-use crate::{Count, Entry, Error, Given, Instant, Question, Quotas, Subject};
+use super::{convert, wit};
+use crate::{Entry, Error, Given, Instant, Quotas, Records, Scope, State, Subject, Terms};
 
 pub(super) fn refusal(
     input: &wit::Question,
     subject: wit::Subject,
-    counter: impl Counter,
+    records: impl Records<Error = Error>,
 ) -> Result<Option<wit::Refusal>, wit::Error> {
-    let (quotas, question, counts) = count(input, Some(subject), counter)?;
-    let Some(refusal) = question.refusal(&quotas, &counts) else { return Ok(None) };
-    let (entry, message) = (entry(refusal.entry, input)?, refusal.message);
-    Ok(Some(wit::Refusal { entry, code: "quota_exceeded".into(), message }))
+    let quotas = check_quotas(input)?;
+    let spent = quotas.may_launch(&check_subject(subject)?, records, check_terms(input)?)?;
+    let refusal = |spent: Entry<'_>| {
+        let (code, message) = ("quota_exceeded".into(), spent.refusal());
+        Ok(wit::Refusal { entry: entry(&spent, input)?, code, message })
+    };
+    spent.map(refusal).transpose()
 }
 
 pub(super) fn report(
     input: &wit::Question,
     subject: Option<wit::Subject>,
-    counter: impl Counter,
+    records: impl Records<Error = Error>,
 ) -> Result<Vec<wit::Entry>, wit::Error> {
-    let (quotas, question, counts) = count(input, subject, counter)?;
-    question.entries(&quotas, &counts).into_iter().map(|one| entry(one, input)).collect()
+    let (quotas, subject) = (check_quotas(input)?, subject.map(check_subject).transpose()?);
+    let entries = quotas.report(subject.as_ref(), records, check_terms(input)?)?;
+    entries.iter().map(|one| entry(one, input)).collect()
 }
 
-fn count(
-    input: &wit::Question,
-    subject: Option<wit::Subject>,
-    counter: impl Counter,
-) -> Result<(Quotas, Question, Vec<Count>), Error> {
-    let written: Vec<_> = convert::quotas(input).map(convert::written).collect();
+fn check_quotas(input: &wit::Question) -> Result<Quotas, Error> {
+    let daily = input.daily.iter().map(|quota| convert::written(Scope::Account, quota));
+    let keys = input.keys.iter().map(|quota| convert::written(Scope::Key, quota));
     let lineages = input.lineages.as_deref().map(convert::lineages);
-    let quotas = Quotas::check(&written, lineages.as_deref())?;
+    Quotas::check(&daily.chain(keys).collect::<Vec<_>>(), lineages.as_deref())
+}
 
+fn check_subject(subject: wit::Subject) -> Result<Subject, Error> {
     let given = |text: Option<String>| text.map_or(Given::Null, Given::Text);
-    let subject = subject.map(|one| Subject::check(given(one.account), &given(one.model_key_id)));
-    let subject = subject.transpose()?;
+    Subject::check(given(subject.account), &given(subject.model_key_id))
+}
+
+fn check_terms(input: &wit::Question) -> Result<Terms, Error> {
     let now = Instant::check(&input.now.as_str().into(), "now")?;
     let until = input.until.as_deref().map(|until| Instant::check(&until.into(), "until"));
-    let question = Question::today(&quotas, subject.as_ref(), now, until.transpose()?)?;
-    let counts = counter(&quotas, &question)?;
-    Ok((quotas, question, counts))
+    Ok(Terms { now, until: until.transpose()? })
 }
 
-fn entry(entry: Entry, input: &wit::Question) -> Result<wit::Entry, wit::Error> {
-    let (scope, quota) = match entry.quota.checked_sub(input.daily.len()) {
-        None => (wit::Scope::Account, input.daily.get(entry.quota)),
-        Some(position) => (wit::Scope::Key, input.keys.get(position)),
-    };
+fn entry(entry: &Entry<'_>, input: &wit::Question) -> Result<wit::Entry, wit::Error> {
+    let quota = input.daily.iter().chain(&input.keys).nth(entry.position);
     let quota = quota.ok_or_else(|| wit::Error {
         code: wit::ErrorCode::InternalError,
         message: "internal-error: an entry has no quota".into(),
     })?;
     Ok(wit::Entry {
-        scope,
+        scope: if entry.quota.scope == Scope::Key { wit::Scope::Key } else { wit::Scope::Account },
         quota: quota.clone(),
-        count: entry.count.tokens.to_string(),
-        unknown_turns: entry.count.unknown_turns,
-        remaining: entry.remaining,
-        spent: entry.spent,
+        count: entry.count.to_string(),
+        unknown_turns: entry.unknown_turns,
+        remaining: entry.remaining as u64,
+        spent: entry.state == State::Spent,
         orphan: entry.orphan,
-        day_start: entry.day.start.to_string(),
-        resets_at: entry.day.resets_at.to_string(),
-        advisory: entry.advisory,
+        day_start: entry.window.start.to_string(),
+        resets_at: entry.window.resets_at.to_string(),
+        advisory: entry.advisory(),
     })
 }

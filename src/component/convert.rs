@@ -1,23 +1,16 @@
 //! WIT's types as the core's. A number past 2^53 − 1 stays past it as a float, and is refused.
 
 use super::wit;
-use crate::{Code, Error, Given, Json, Leaf, RawRecord, Scope, Written};
+use crate::{Code, Error, Given, Json, RawRecord, Scope, Written};
 
-/// Every quota, accounts first.
-pub(super) fn quotas(input: &wit::Question) -> impl Iterator<Item = (wit::Scope, &wit::Quota)> {
-    let daily = input.daily.iter().map(|quota| (wit::Scope::Account, quota));
-    daily.chain(input.keys.iter().map(|quota| (wit::Scope::Key, quota)))
-}
-
-pub(super) fn written((scope, quota): (wit::Scope, &wit::Quota)) -> Written {
-    let leaf = Leaf {
-        limit: Given::Number(quota.limit as f64),
-        since: quota.since.as_str().into(),
-        reset: quota.reset.as_str().into(),
-        time_zone: quota.time_zone.as_str().into(),
-    };
-    let scope = if scope == wit::Scope::Key { Scope::Key } else { Scope::Account };
-    Written { scope, id: quota.id.clone(), leaf: Ok(leaf) }
+pub(super) fn written(scope: Scope, quota: &wit::Quota) -> Written {
+    let leaf = Given::object([
+        ("limit", Given::Number(quota.limit as f64)),
+        ("since", quota.since.as_str().into()),
+        ("reset", quota.reset.as_str().into()),
+        ("timeZone", quota.time_zone.as_str().into()),
+    ]);
+    Written::new(scope, &quota.id, leaf)
 }
 
 pub(super) fn lineages(lineages: &[Vec<String>]) -> Vec<Vec<Given>> {

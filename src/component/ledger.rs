@@ -1,31 +1,20 @@
 //! The `ledger` resource.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 
-use super::{Counter, answers, convert, ledgers, wit};
-use crate::{Batch, Error, Ledger, Question, Quotas};
+use super::{answers, convert, ledgers, wit};
+use crate::Batch;
 
-#[derive(Default)]
-pub(super) struct Book {
-    ledger: RefCell<Ledger>,
-    /// The first append that failed. Without its records, a count would be low.
-    fault: OnceCell<Error>,
-}
+pub(super) struct Ledger(RefCell<crate::Ledger>);
 
-impl ledgers::GuestLedger for Book {
+impl ledgers::GuestLedger for Ledger {
     fn new() -> Self {
-        Self::default()
+        Self(RefCell::default())
     }
 
     fn append(&self, records: Vec<wit::UsageRecord>) -> Result<u32, wit::Error> {
-        let batch = Batch::check(records.iter().map(convert::record));
-        match batch.and_then(|batch| self.ledger.borrow_mut().append(batch)) {
-            Ok(()) => Ok(records.len() as u32),
-            Err(error) => {
-                self.fault.get_or_init(|| error.clone());
-                Err(error.into())
-            }
-        }
+        self.0.borrow_mut().append(Batch::check(records.iter().map(convert::record)))?;
+        Ok(records.len() as u32)
     }
 
     fn may_launch(
@@ -33,7 +22,7 @@ impl ledgers::GuestLedger for Book {
         input: ledgers::Question,
         subject: wit::Subject,
     ) -> Result<Option<wit::Refusal>, wit::Error> {
-        answers::refusal(&input.into(), subject, self.counter())
+        answers::refusal(&input.into(), subject, &mut *self.0.borrow_mut())
     }
 
     fn must_stop(
@@ -49,16 +38,7 @@ impl ledgers::GuestLedger for Book {
         input: ledgers::Question,
         subject: Option<wit::Subject>,
     ) -> Result<Vec<wit::Entry>, wit::Error> {
-        answers::report(&input.into(), subject, self.counter())
-    }
-}
-
-impl Book {
-    fn counter(&self) -> impl Counter {
-        |quotas: &Quotas, question: &Question| match self.fault.get() {
-            Some(fault) => Err(fault.clone()),
-            None => self.ledger.borrow_mut().count(quotas, question),
-        }
+        answers::report(&input.into(), subject, &mut *self.0.borrow_mut())
     }
 }
 

@@ -5,7 +5,6 @@ mod convert;
 mod ledger;
 
 use self::bindings::exports::daily_quota::limit_check::{check as wit, ledgers};
-use crate::{Count, Error, Question, Quotas};
 
 #[allow(unsafe_code, clippy::restriction, reason = "generated code")]
 mod bindings {
@@ -22,7 +21,7 @@ impl wit::Guest for Component {
         input: wit::Question,
         subject: wit::Subject,
     ) -> Result<Option<wit::Refusal>, wit::Error> {
-        answers::refusal(&input, subject, counting(&input.records))
+        answers::refusal(&input, subject, input.records.iter().map(convert::record))
     }
 
     fn must_stop(
@@ -36,21 +35,10 @@ impl wit::Guest for Component {
         input: wit::Question,
         subject: Option<wit::Subject>,
     ) -> Result<Vec<wit::Entry>, wit::Error> {
-        answers::report(&input, subject, counting(&input.records))
+        answers::report(&input, subject, input.records.iter().map(convert::record))
     }
 }
 
 impl ledgers::Guest for Component {
-    type Ledger = ledger::Book;
-}
-
-/// Gives a question's counts, from wherever the records are.
-trait Counter: FnOnce(&Quotas, &Question) -> Result<Vec<Count>, Error> {}
-
-impl<F: FnOnce(&Quotas, &Question) -> Result<Vec<Count>, Error>> Counter for F {}
-
-fn counting(records: &[wit::UsageRecord]) -> impl Counter {
-    |quotas: &Quotas, question: &Question| {
-        question.count(quotas, records.iter().map(convert::record))
-    }
+    type Ledger = ledger::Ledger;
 }

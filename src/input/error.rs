@@ -29,7 +29,9 @@ pub enum Code {
     SinceRefused,
     /// A write that removes or resets a quota which is not there.
     NoSuchQuota,
-    /// An input past one of the [`limits`](crate::input::limits).
+    /// A move that would overwrite a quota, or lift a limit.
+    MoveRefused,
+    /// An input past one of the limits.
     TooLarge,
 }
 
@@ -48,6 +50,7 @@ impl Code {
             Self::BadPolicy => "bad-policy",
             Self::SinceRefused => "since-refused",
             Self::NoSuchQuota => "no-such-quota",
+            Self::MoveRefused => "move-refused",
             Self::TooLarge => "too-large",
         }
     }

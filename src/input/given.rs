@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 
 use crate::input::text::Excerpt;
 
@@ -24,11 +24,29 @@ pub enum Given {
     Text(String),
     /// A JavaScript `Date`, as epoch milliseconds. NaN if it is invalid.
     Date(f64),
-    /// Something that no field accepts, in words: "an array", "true".
+    /// An array.
+    List(Vec<Given>),
+    /// A plain object's fields, in order.
+    Object(Vec<(String, Given)>),
+    /// Something that no field accepts, in words: "a function", "true".
     Other(String),
 }
 
 impl Given {
+    /// An object of these fields.
+    pub fn object<const N: usize>(fields: [(&str, Self); N]) -> Self {
+        Self::Object(fields.map(|(name, value)| (name.to_owned(), value)).into())
+    }
+
+    /// An object's fields. Anything else has none.
+    pub(crate) fn fields(&self) -> &[(String, Self)] {
+        if let Self::Object(fields) = self { fields } else { &[] }
+    }
+
+    pub(crate) fn field(&self, name: &str) -> &Self {
+        self.fields().iter().find(|(own, _)| own == name).map_or(&Self::Missing, |(_, value)| value)
+    }
+
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -56,6 +74,21 @@ impl From<&str> for Given {
     }
 }
 
+impl From<&Value> for Given {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(flag) => Self::Other(flag.to_string()),
+            Value::Number(number) => Self::Number(number.as_f64().unwrap_or(f64::NAN)),
+            Value::String(text) => text.as_str().into(),
+            Value::Array(items) => Self::List(items.iter().map(Self::from).collect()),
+            Value::Object(fields) => {
+                Self::Object(fields.iter().map(|(name, it)| (name.clone(), it.into())).collect())
+            }
+        }
+    }
+}
+
 impl fmt::Display for Given {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -66,54 +99,9 @@ impl fmt::Display for Given {
             Self::Text(text) => Excerpt(text).fmt(f),
             Self::Date(millis) if millis.is_nan() => f.write_str("an invalid Date"),
             Self::Date(millis) => write!(f, "a Date at {millis} ms"),
+            Self::List(_) => f.write_str("an array"),
+            Self::Object(_) => f.write_str("an object"),
             Self::Other(words) => f.write_str(words),
-        }
-    }
-}
-
-/// Null, numbers and strings stand for themselves. The rest are `{}` for a missing value,
-/// `{ date: milliseconds }` and `{ other: words }`.
-impl<'de> Deserialize<'de> for Given {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(GivenVisitor)
-    }
-}
-
-struct GivenVisitor;
-
-impl<'de> Visitor<'de> for GivenVisitor {
-    type Value = Given;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("null, a number, a string or a description")
-    }
-
-    fn visit_unit<E>(self) -> Result<Given, E> {
-        Ok(Given::Null)
-    }
-
-    fn visit_i64<E>(self, number: i64) -> Result<Given, E> {
-        Ok(Given::Number(number as f64))
-    }
-
-    fn visit_f64<E>(self, number: f64) -> Result<Given, E> {
-        Ok(Given::Number(number))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Given, E> {
-        Ok(text.into())
-    }
-
-    fn visit_string<E>(self, text: String) -> Result<Given, E> {
-        Ok(Given::Text(text))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Given, A::Error> {
-        match map.next_key::<String>()?.as_deref() {
-            None => Ok(Given::Missing),
-            Some("date") => map.next_value().map(Given::Date),
-            Some("other") => map.next_value().map(Given::Other),
-            Some(key) => Err(de::Error::custom(key)),
         }
     }
 }

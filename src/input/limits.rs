@@ -41,6 +41,12 @@ pub fn check_lineages(length: usize) -> Result<(), Error> {
     check("lineages", length, LINEAGE_KEYS, "lineages or key ids")
 }
 
+pub(crate) fn check_ledger(records: usize, owners: usize, text: usize) -> Result<(), Error> {
+    check("ledger", records, RECORDS, "records")?;
+    check("ledger", owners, LEDGER_OWNERS, "accounts and keys")?;
+    check("ledger", text, LEDGER_TEXT, "bytes of names")
+}
+
 pub(crate) fn check_line(file: &str, line: usize, length: usize) -> Result<(), Error> {
     if length <= LINE_LENGTH {
         return Ok(());

@@ -1,11 +1,13 @@
 //! The wasm-bindgen adapters behind the npm package. They convert and call, and hold no rule.
 //! Each is built into a module of its own, so that a host loads only what it uses.
 //!
-//! JavaScript reads the caller's objects and passes plain copies, so no getter runs beneath a wasm
+//! Only JavaScript reads the caller's objects, and nothing that they throw passes through a wasm
 //! frame. Errors are returned, and the generated glue throws them once wasm has been left.
 
 #[cfg(feature = "js-ceilings")]
 pub mod ceilings;
+#[cfg(any(feature = "js-ceilings", feature = "js-plugin"))]
+mod given;
 #[cfg(feature = "js-plugin")]
 pub mod plugin;
 #[cfg(feature = "js-transcripts")]

@@ -1,102 +1,100 @@
-//! What the counts mean: entries, refusals and histories.
+//! What the counts mean: entries and histories.
 
+use crate::input::error::{Code, Error};
 use crate::quota::leaf::Quota;
-use crate::quota::question::{Asked, Count, Question};
-use crate::quota::quotas::Quotas;
-use crate::quota::wording;
+use crate::quota::question::{Count, Question, Topic};
+use crate::quota::threshold::{DEFAULT_THRESHOLD, quiet_up_to};
 use crate::time::window::Window;
 
-/// Where one quota stands today.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The quota's position in the document, accounts first.
-    pub quota: usize,
-    /// What it has counted.
-    pub count: Count,
-    /// Tokens left, never below zero.
-    pub remaining: u64,
-    /// Whether the count is at or over the limit.
-    pub spent: bool,
-    /// Whether this is a key quota whose id is in no lineage.
-    pub orphan: bool,
-    /// The day that holds `now`.
-    pub day: Window,
-    /// A sentence when past 80% and not yet spent.
-    pub advisory: Option<String>,
+/// How near a count is to its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// Past no threshold.
+    Fine,
+    /// Past a threshold, and under the limit.
+    Warning,
+    /// At or over the limit.
+    Spent,
 }
 
-/// A spent quota, and why it stops a launch.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
-    /// The spent quota.
-    pub entry: Entry,
-    /// A sentence for a person.
-    pub message: String,
+/// Where one quota stands in the window that holds `now`.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    /// The quota.
+    pub quota: &'a Quota,
+    /// Its position among those that were checked.
+    pub position: usize,
+    /// What it has counted.
+    pub count: u128,
+    /// Distinct unknown turns. If there are any, the count is a floor.
+    pub unknown_turns: u32,
+    /// What is left, never below zero.
+    pub remaining: u128,
+    /// How near the limit that is.
+    pub state: State,
+    /// Whether it is on a key that is in no lineage.
+    pub orphan: bool,
+    /// The window that holds `now`.
+    pub window: Window,
 }
 
 /// One day of a history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct DayCount {
-    /// The day.
-    pub day: Window,
+pub struct Day {
+    /// From its reset up to the next.
+    pub window: Window,
     /// What it holds.
-    pub count: Count,
+    pub count: u128,
+    /// Distinct unknown turns.
+    pub unknown_turns: u32,
+    /// Whether it came to the limit as that is now.
+    pub spent: bool,
 }
 
-/// The largest count that is not past 80% of `limit`: 400 of 500.
-pub(crate) fn quiet_up_to(limit: u64) -> u64 {
-    limit * 4 / 5
-}
-
-impl Question {
-    /// An entry for each quota that was asked about.
-    pub fn entries(&self, quotas: &Quotas, counts: &[Count]) -> Vec<Entry> {
-        let entries = self.standings(quotas, counts).map(|(quota, entry)| {
-            let is_near = !entry.spent && entry.count.tokens > quiet_up_to(quota.limit).into();
-            Entry { advisory: is_near.then(|| wording::advisory(quota, &entry)), ..entry }
-        });
-        entries.collect()
+impl Quota {
+    fn state_at(&self, count: u128) -> State {
+        match count {
+            _ if count >= self.limit => State::Spent,
+            _ if count > quiet_up_to(self.limit, DEFAULT_THRESHOLD) => State::Warning,
+            _ => State::Fine,
+        }
     }
+}
 
-    /// The first spent quota among those asked about.
-    pub fn refusal(&self, quotas: &Quotas, counts: &[Count]) -> Option<Refusal> {
-        let (quota, entry) = self.standings(quotas, counts).find(|(_, entry)| entry.spent)?;
-        Some(Refusal { message: wording::refusal(quota, &entry), entry })
+impl<'a> Question<'a> {
+    pub(crate) fn entries(&self, counts: &[Count]) -> Result<Vec<Entry<'a>>, Error> {
+        let entry = |&Topic { position, quota, owner, first_cell, .. }: &Topic<'a>| {
+            let Count { tokens: count, unknown_turns } =
+                *counts.get(first_cell).ok_or_else(uncounted)?;
+            Ok(Entry {
+                quota,
+                position,
+                count,
+                unknown_turns,
+                remaining: quota.limit.saturating_sub(count),
+                state: quota.state_at(count),
+                orphan: self.owners.is_orphan(owner),
+                window: quota.schedule.window_holding(self.terms.now)?,
+            })
+        };
+        self.topics.iter().map(entry).collect()
     }
 
     /// The days of each quota, oldest first.
-    pub fn days(&self, counts: &[Count]) -> Vec<Vec<DayCount>> {
-        self.asked.iter().map(|asked| asked.days(counts).collect()).collect()
-    }
-
-    fn standings<'a>(
-        &self,
-        quotas: &'a Quotas,
-        counts: &[Count],
-    ) -> impl Iterator<Item = (&'a Quota, Entry)> {
-        self.asked.iter().filter_map(move |asked| {
-            let (quota, owner) = quotas.get(asked.quota)?;
-            let DayCount { day, count } = asked.days(counts).next()?;
-            let remaining = u128::from(quota.limit).saturating_sub(count.tokens) as u64;
-            let entry = Entry {
-                quota: asked.quota,
-                count,
-                remaining,
-                spent: remaining == 0,
-                orphan: quotas.is_orphan(*owner),
-                day,
-                advisory: None,
-            };
-            Some((quota, entry))
-        })
+    pub(crate) fn days(&self, counts: &[Count]) -> Vec<Vec<Day>> {
+        let days_of = |&Topic { quota, ref edges, first_cell, .. }: &Topic<'_>| {
+            let counted = edges.array_windows().zip(counts.iter().skip(first_cell));
+            let days =
+                counted.map(|(&[start, resets_at], &Count { tokens: count, unknown_turns })| {
+                    let spent = quota.state_at(count) == State::Spent;
+                    Day { window: Window { start, resets_at }, count, unknown_turns, spent }
+                });
+            days.collect()
+        };
+        self.topics.iter().map(days_of).collect()
     }
 }
 
-impl Asked {
-    fn days(&self, counts: &[Count]) -> impl Iterator<Item = DayCount> {
-        let days = self.resets.iter().zip(self.resets.iter().skip(1));
-        days.zip(counts.iter().skip(self.first_cell)).map(|((&start, &resets_at), &count)| {
-            DayCount { day: Window { start, resets_at }, count }
-        })
-    }
+fn uncounted() -> Error {
+    Error::new(Code::BadRecords, "records", "gave too few counts")
 }

@@ -20,6 +20,11 @@ impl KeyId {
         NonZeroU64::new(head | tail << 4 | 0x10).map(Self)
     }
 
+    /// A number that no other key has.
+    pub fn bits(self) -> u64 {
+        self.0.get()
+    }
+
     pub(crate) fn read(given: &Given) -> Option<Self> {
         Self::parse(given.text()?.as_bytes())
     }

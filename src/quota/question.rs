@@ -1,46 +1,31 @@
-//! A question, as the windows of time that must be counted to answer it.
+//! A question, as the stretches of time that must be counted to answer it.
 
 use rustc_hash::FxHashMap;
 
 use crate::input::error::{Code, Error};
 use crate::input::given::Given;
 use crate::input::limits;
-use crate::quota::key::KeyId;
-use crate::quota::quotas::{OwnerId, Quotas};
+use crate::quota::leaf::Quota;
+use crate::quota::owner::{OwnerId, Owners, Subject};
+use crate::quota::quotas::Quotas;
 use crate::time::instant::Instant;
-use crate::time::window::Window;
-use crate::usage::record::{A_KEY_ID_OR_NULL, AN_ACCOUNT};
 
-/// The launch that a question is about.
-#[derive(Clone, Debug)]
-pub struct Subject {
-    pub(crate) account: Option<String>,
-    pub(crate) key: Option<KeyId>,
+/// When and how a question is asked. An [`Instant`] converts to the usual terms.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    /// Picks the windows.
+    pub now: Instant,
+    /// Leaves out later records, to preview the past.
+    pub until: Option<Instant>,
 }
 
-impl Subject {
-    /// The account must be given, if only as null. The key may be left out.
-    pub fn check(account: Given, key: &Given) -> Result<Self, Error> {
-        let bad =
-            |path, found, expected| Error::unexpected(Code::BadSubject, path, found, expected);
-        let account = match account {
-            Given::Null => None,
-            Given::Text(name) if limits::name_is_too_long(&name) => {
-                return Err(limits::long_name("subject.account"));
-            }
-            Given::Text(name) if !name.is_empty() => Some(name),
-            other => return Err(bad("subject.account", &other, AN_ACCOUNT)),
-        };
-        let bad_key = || bad("subject.modelKeyId", key, A_KEY_ID_OR_NULL);
-        let key = match key {
-            Given::Null | Given::Missing => None,
-            _ => Some(KeyId::read(key).ok_or_else(bad_key)?),
-        };
-        Ok(Self { account, key })
+impl From<Instant> for Terms {
+    fn from(now: Instant) -> Self {
+        Self { now, until: None }
     }
 }
 
-/// What one window holds.
+/// What one stretch of time holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {
     /// Known tokens.
@@ -49,97 +34,104 @@ pub struct Count {
     pub unknown_turns: u32,
 }
 
-/// Back-to-back windows of one owner's records. Each window has a cell in the list of counts.
+/// Whatever holds usage records: a slice of them, or a ledger.
+pub trait Records {
+    /// What a bad record, or any other bad input, is reported as.
+    type Error: From<Error>;
+
+    /// One count for each of the question's cells.
+    fn count(self, question: &Question<'_>) -> Result<Vec<Count>, Self::Error>;
+}
+
+/// Back-to-back stretches of one owner's records, from each edge up to the next.
 #[derive(Clone, Debug)]
-pub(crate) struct Span {
+pub(crate) struct Span<'a> {
     pub owner: OwnerId,
-    /// A window runs from one edge up to the next.
     pub edges: Vec<Instant>,
+    /// Each stretch has a cell in the list of counts.
     pub first_cell: usize,
     /// The first quota that counts this way, to name in an error.
-    pub quota: usize,
+    pub quota: &'a Quota,
 }
 
-/// A quota that the question is about.
+/// A quota that a question is about, and where its counts will be.
 #[derive(Debug)]
-pub(crate) struct Asked {
-    pub quota: usize,
-    /// The resets around its days.
-    pub resets: Vec<Instant>,
+pub(crate) struct Topic<'a> {
+    pub position: usize,
+    pub quota: &'a Quota,
+    pub owner: OwnerId,
+    /// Those of its span, before `until` cuts them short.
+    pub edges: Vec<Instant>,
     pub first_cell: usize,
 }
 
-/// What to count. A [`Tally`](crate::Tally) or a [`Ledger`](crate::Ledger) does the counting.
-#[derive(Debug, Default)]
-pub struct Question {
-    pub(crate) asked: Vec<Asked>,
-    pub(crate) spans: Vec<Span>,
+/// What [`Records`] must count.
+#[derive(Debug)]
+pub struct Question<'a> {
+    pub(crate) owners: &'a Owners,
+    pub(crate) terms: Terms,
+    pub(crate) topics: Vec<Topic<'a>>,
+    pub(crate) spans: Vec<Span<'a>>,
     pub(crate) cells: usize,
 }
 
-impl Question {
-    /// The day that holds `now`, for the quotas that apply to `subject`, or else for all.
-    pub fn today(
-        quotas: &Quotas,
+impl<'a> Question<'a> {
+    /// The window that holds `now`, for the quotas that apply to `subject`, or else for all.
+    pub(crate) fn current(
+        quotas: &'a Quotas,
         subject: Option<&Subject>,
-        now: Instant,
-        until: Option<Instant>,
+        terms: Terms,
     ) -> Result<Self, Error> {
-        let mut builder = Builder::new(until);
-        for (index, quota, owner) in quotas.applying_to(subject) {
-            let Window { start, resets_at } = quota.schedule.day_holding(now)?;
-            // No upper bound: a writer whose clock runs ahead must not hide its usage.
-            let edges = vec![start.max(quota.since), Instant::END];
-            builder.ask(index, owner, vec![start, resets_at], edges);
-        }
-        Ok(builder.question)
+        // No upper bound: a writer whose clock runs ahead must not hide its usage.
+        Self::new(quotas, subject, terms, &|quota| {
+            Ok(vec![quota.schedule.window_holding(terms.now)?.start.max(quota.since), Instant::END])
+        })
     }
 
     /// The last `days` days of every quota, whatever its `since`.
-    pub fn history(
-        quotas: &Quotas,
-        days: &Given,
-        now: Instant,
-        until: Option<Instant>,
-    ) -> Result<Self, Error> {
-        let bad = || Error::unexpected(Code::BadDays, "days", days, "a whole number from 1");
-        let days = days.whole().filter(|&days| days > 0).ok_or_else(bad)?;
-        let days = usize::try_from(days).unwrap_or(usize::MAX);
+    pub(crate) fn history(quotas: &'a Quotas, days: usize, terms: Terms) -> Result<Self, Error> {
         limits::check("days", days, limits::HISTORY_DAYS, "days")?;
-        let cells = days * quotas.applying_to(None).count();
-        limits::check("days", cells, limits::HISTORY_CELLS, "days over all quotas")?;
+        limits::check(
+            "days",
+            days * quotas.all.len(),
+            limits::HISTORY_CELLS,
+            "days over all quotas",
+        )?;
+        Self::new(quotas, None, terms, &|quota| quota.schedule.resets_up_to(terms.now, days))
+    }
 
-        let mut builder = Builder::new(until);
-        for (index, quota, owner) in quotas.applying_to(None) {
-            let resets = quota.schedule.resets_up_to(now, days)?;
-            builder.ask(index, owner, resets.clone(), resets);
+    fn new(
+        quotas: &'a Quotas,
+        subject: Option<&Subject>,
+        terms: Terms,
+        edges_of: &dyn Fn(&Quota) -> Result<Vec<Instant>, Error>,
+    ) -> Result<Self, Error> {
+        let end = terms.until.map_or(Instant::END, |until| until.plus_millis(1));
+        let applying = subject.map(|subject| quotas.owners.of_subject(subject));
+        let (mut topics, mut spans, mut cells) = (Vec::new(), Vec::new(), 0);
+        // One owner's quotas mostly count the same stretches, and then share their cells.
+        let mut first_cells = FxHashMap::default();
+        for (position, &(ref quota, owner)) in quotas.all.iter().enumerate() {
+            if applying.is_some_and(|owners| !owners.contains(&Some(owner))) {
+                continue;
+            }
+            let edges = edges_of(quota)?;
+            let cut: Vec<_> = edges.iter().map(|&edge| edge.min(end)).collect();
+            let first_cell = *first_cells.entry((owner, cut.clone())).or_insert(cells);
+            if first_cell == cells {
+                cells += cut.len() - 1;
+                spans.push(Span { owner, edges: cut, first_cell, quota });
+            }
+            topics.push(Topic { position, quota, owner, edges, first_cell });
         }
-        Ok(builder.question)
+        Ok(Self { owners: &quotas.owners, terms, topics, spans, cells })
     }
 }
 
-struct Builder {
-    question: Question,
-    end: Instant,
-    /// Quotas on one lineage mostly count the same windows, and then share their cells.
-    first_cells: FxHashMap<(usize, Vec<Instant>), usize>,
-}
-
-impl Builder {
-    fn new(until: Option<Instant>) -> Self {
-        let end = until.map_or(Instant::END, |until| until.plus_millis(1));
-        Self { question: Question::default(), end, first_cells: FxHashMap::default() }
-    }
-
-    fn ask(&mut self, quota: usize, owner: OwnerId, resets: Vec<Instant>, mut edges: Vec<Instant>) {
-        edges.iter_mut().for_each(|edge| *edge = self.end.min(*edge));
-        let Question { asked, spans, cells } = &mut self.question;
-        let first_cell = *self.first_cells.entry((owner.0, edges.clone())).or_insert_with(|| {
-            let first_cell = *cells;
-            *cells += edges.len() - 1;
-            spans.push(Span { owner, edges, first_cell, quota });
-            first_cell
-        });
-        asked.push(Asked { quota, resets, first_cell });
-    }
+/// Checks the length of a history.
+pub fn check_days(days: &Given) -> Result<usize, Error> {
+    let whole = days.whole().filter(|&days| days > 0);
+    let whole = whole
+        .ok_or_else(|| Error::unexpected(Code::BadDays, "days", days, "a whole number from 1"))?;
+    Ok(usize::try_from(whole).unwrap_or(usize::MAX))
 }

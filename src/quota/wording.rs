@@ -1,38 +1,47 @@
-//! The sentences about token quotas.
+//! The sentences about quotas.
 
 use crate::input::text::{Grouped, Quoted};
-use crate::quota::answer::Entry;
-use crate::quota::leaf::Quota;
+use crate::quota::answer::{Entry, State};
+use crate::quota::written::Scope;
 
-pub(crate) fn refusal(quota: &Quota, entry: &Entry) -> String {
-    let others = if quota.key.is_some() { "other agents" } else { "other accounts" };
-    let still_works = format!("This quota does not stop launches for {others}.");
-    if quota.limit == 0 {
-        let name = name(quota);
-        return format!(
-            "{name} has a daily quota of 0 tokens, so it cannot launch until the limit is raised. \
-             {still_works}"
-        );
+impl Entry<'_> {
+    /// A sentence for a person when past a threshold and not yet spent.
+    pub fn advisory(&self) -> Option<String> {
+        (self.state == State::Warning).then(|| self.standing())
     }
-    format!("Daily quota spent. {} {still_works}", advisory(quota, entry))
-}
 
-pub(crate) fn advisory(quota: &Quota, entry: &Entry) -> String {
-    let name = name(quota);
-    let floor = if entry.count.unknown_turns > 0 { "at least " } else { "" };
-    let (used, limit) = (Grouped(entry.count.tokens), Grouped(quota.limit.into()));
-    // The clock's real reading, which is later than `reset` when that time is skipped.
-    let (date, time) = quota.schedule.zone().reading(entry.day.resets_at);
-    let zone = quota.schedule.zone_label();
-    format!(
-        "{name} has used {floor}{used} of today's {limit} tokens. \
-         It resets at {time} {zone} on {date}."
-    )
-}
+    /// What a refused launch is told: now if the quota is spent, and else once it is.
+    pub fn refusal(&self) -> String {
+        let others = if self.quota.scope == Scope::Key { "agents" } else { "accounts" };
+        let still_works = format!("This quota does not stop launches for other {others}.");
+        if self.quota.limit == 0 {
+            return format!(
+                "{} has a daily quota of 0 tokens, so it cannot launch until the limit is raised. \
+                 {still_works}",
+                self.name()
+            );
+        }
+        let spent = Self { count: self.count + self.remaining, ..*self };
+        format!("Daily quota spent. {} {still_works}", spent.standing())
+    }
 
-fn name(quota: &Quota) -> String {
-    match quota.key {
-        Some(_) => format!("Model key {}", quota.id),
-        None => format!("Account {}", Quoted(&quota.id)),
+    fn standing(&self) -> String {
+        let (name, schedule) = (self.name(), &self.quota.schedule);
+        let floor = if self.unknown_turns > 0 { "at least " } else { "" };
+        let (used, limit) = (Grouped(self.count), Grouped(self.quota.limit));
+        // The clock's real reading, which is later than `reset` when that time is skipped.
+        let (date, time) = schedule.zone().reading(self.window.resets_at);
+        let zone = schedule.zone_label();
+        format!(
+            "{name} has used {floor}{used} of today's {limit} tokens. \
+             It resets at {time} {zone} on {date}."
+        )
+    }
+
+    fn name(&self) -> String {
+        match self.quota.scope {
+            Scope::Key => format!("Model key {}", self.quota.id),
+            Scope::Account => format!("Account {}", Quoted(&self.quota.id)),
+        }
     }
 }

@@ -7,9 +7,10 @@ use memchr::{memchr_iter, memrchr};
 use crate::input::error::{Code, Error};
 use crate::input::json::{self, BOM, Json};
 use crate::input::limits;
-use crate::usage::ledger::{Batch, Stage};
+use crate::usage::field::Field;
+use crate::usage::ledger::Batch;
 use crate::usage::raw_record::RawRecord;
-use crate::usage::record::Field;
+use crate::usage::record::Checker;
 
 /// Reads one file. Each error names the file and the line.
 #[derive(Debug, Default)]
@@ -91,13 +92,13 @@ impl RecordFile {
 
     /// Reads every whole record, and says how many bytes they took.
     fn read(&mut self, text: &[u8], is_last: bool) -> Result<(Batch, usize), Error> {
-        let mut stage = Stage::default();
+        let (mut batch, mut checker) = (Batch::default(), Checker::default());
         let mut rest = text;
         loop {
             rest = rest.trim_ascii_start();
             let offset = text.len() - rest.len();
             (self.place, rest) = match (self.place, rest) {
-                (_, []) => return Ok((stage.batch, offset)),
+                (_, []) => return Ok((batch, offset)),
                 (Place::Outside, [b'[', rest @ ..]) => {
                     self.has_array = true;
                     (Place::ArrayStart, rest)
@@ -115,18 +116,20 @@ impl RecordFile {
                 (place, _) => {
                     let mut values = serde_json::Deserializer::from_slice(rest).into_iter();
                     match values.next() {
-                        Some(Ok(value)) => self.take(&value, &mut stage).map_err(|mut error| {
-                            let line = self.line_at(text, offset);
-                            error.path = format!("{}:{line}: {}", self.name, error.path);
-                            error
-                        })?,
+                        Some(Ok(value)) => {
+                            self.take(&value, &mut batch, &mut checker).map_err(|mut error| {
+                                let line = self.line_at(text, offset);
+                                error.path = format!("{}:{line}: {}", self.name, error.path);
+                                error
+                            })?
+                        }
                         Some(Err(error)) if is_last || !error.is_eof() => {
                             // At the very start of a line, the fault is in the line before it.
                             let further = (error.line() - usize::from(error.column() <= 1)).max(1);
                             let line = self.line_at(text, offset) + further - 1;
                             return Err(self.malformed(line, &json::cause(&error)));
                         }
-                        _ => return Ok((stage.batch, offset)),
+                        _ => return Ok((batch, offset)),
                     }
                     let next = if place == Place::Outside { place } else { Place::AfterRecord };
                     (next, rest.get(values.byte_offset()..).unwrap_or_default())
@@ -135,12 +138,16 @@ impl RecordFile {
         }
     }
 
-    fn take(&mut self, value: &Json<'_, RawRecord<'_>>, stage: &mut Stage) -> Result<(), Error> {
+    fn take(
+        &mut self,
+        value: &Json<'_, RawRecord<'_>>,
+        batch: &mut Batch,
+        checker: &mut Checker,
+    ) -> Result<(), Error> {
         let raw = value.object().ok_or_else(|| Field::Whole.error(self.records, &value.given()))?;
-        let record = raw.check(self.records)?;
+        let record = batch.push_raw(raw, self.records, checker)?;
         self.records += 1;
-        self.names_an_owner |= record.account.is_some() || record.key.is_some();
-        stage.push(record);
+        self.names_an_owner |= !raw.account.is_absent() || record.key.is_some();
         Ok(())
     }
 

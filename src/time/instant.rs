@@ -31,7 +31,7 @@ impl Instant {
 
     /// From RFC 3339 text. Digits finer than a millisecond are cut off.
     pub fn parse(text: &str) -> Option<Self> {
-        TimestampReader::default().read(text.as_bytes())
+        TimestampReader::default().read(text.as_bytes()).map(Self)
     }
 
     /// Checks text or a `Date` that stands at `path`.

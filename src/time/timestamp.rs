@@ -1,4 +1,4 @@
-//! RFC 3339 text to an instant.
+//! RFC 3339 text to epoch milliseconds.
 //!
 //! Every record passes through here, and chrono's general parser would take most of a call's time.
 //! So this reads the digits itself, eight at a time, and leaves the calendar to chrono.
@@ -6,7 +6,6 @@
 use chrono::NaiveDate;
 
 use crate::input::limits;
-use crate::time::instant::Instant;
 
 /// Reads timestamps. It remembers the last date, which neighbouring records mostly share.
 pub(crate) struct TimestampReader {
@@ -23,7 +22,7 @@ impl Default for TimestampReader {
 
 impl TimestampReader {
     #[inline(always)]
-    pub(crate) fn read(&mut self, text: &[u8]) -> Option<Instant> {
+    pub(crate) fn read(&mut self, text: &[u8]) -> Option<i64> {
         let (date, rest) = text.split_first_chunk::<11>()?;
         let (time, rest) = rest.split_first_chunk::<8>()?;
         let words = (word(date.first_chunk()?), word(date.last_chunk()?));
@@ -36,7 +35,7 @@ impl TimestampReader {
             _ => fraction_less_offset(rest)?,
         };
         let time = seconds_of_day(time)?.wrapping_mul(1000).wrapping_add(past_second);
-        Some(Instant(self.midnight.wrapping_add(i64::from(time))))
+        Some(self.midnight.wrapping_add(i64::from(time)))
     }
 }
 

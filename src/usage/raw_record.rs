@@ -1,19 +1,14 @@
 //! A record as a file or a typed host has it, field by field.
 
-use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use crate::input::error::Error;
 use crate::input::json::Json;
-use crate::input::limits;
-use crate::quota::key::KeyId;
-use crate::quota::question::{Count, Question};
-use crate::quota::quotas::Quotas;
-use crate::time::instant::Instant;
-use crate::usage::record::{Field, Record, Usage};
-use crate::usage::tally::Tally;
+use crate::input::limits::NAME_LENGTH;
+use crate::usage::field::Field;
+use crate::usage::record::{Checker, Record, Unchecked, Value};
 
-/// One record, unchecked.
+/// One record, unchecked. It deserializes from a JSON object.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 #[expect(missing_docs, reason = "each is named for its field")]
@@ -31,66 +26,49 @@ pub struct RawRecord<'a> {
 }
 
 impl RawRecord<'_> {
-    /// Checks the record at `index`. An unknown turn is named by `[launch, turn]` as JSON.
-    pub(crate) fn check(&self, index: usize) -> Result<Record<&str, String>, Error> {
-        let bad = |field: Field, found: &Json<'_>| field.error(index, &found.given());
-        let is_known = match self.known {
-            Json::Missing => true,
-            Json::Bool(is_known) => is_known,
-            _ => return Err(bad(Field::Known, &self.known)),
-        };
-        let at = self.at.text().and_then(Instant::parse).ok_or_else(|| bad(Field::At, &self.at))?;
-        let account = optional(&self.account, |text| name(text).filter(|name| !name.is_empty()))
-            .ok_or_else(|| bad(Field::Account, &self.account))?;
-        let key = optional(&self.model_key_id, |text| KeyId::parse(text.as_bytes()))
-            .ok_or_else(|| bad(Field::ModelKeyId, &self.model_key_id))?;
+    /// Checks the record at `index`.
+    pub(crate) fn check(&self, index: usize, checker: &mut Checker) -> Result<Record, Error> {
+        checker.check(self).map_err(|field| field.error(index, &self.get(field).given()))
+    }
 
-        let usage = if is_known {
-            let amount = |field, found: &Json<'_>| found.whole().ok_or_else(|| bad(field, found));
-            Usage::Tokens(
-                amount(Field::Input, &self.input)?
-                    + amount(Field::Output, &self.output)?
-                    + amount(Field::CacheWrite, &self.cache_write)?
-                    + amount(Field::CacheRead, &self.cache_read)?,
-            )
-        } else {
-            let turn: serde_json::Value = (self.turn.whole().map(Into::into))
-                .or_else(|| self.turn.text().and_then(name).map(Into::into))
-                .ok_or_else(|| bad(Field::Turn, &self.turn))?;
-            let launch =
-                optional(&self.launch, name).ok_or_else(|| bad(Field::Launch, &self.launch))?;
-            Usage::Unknown(format!("[{},{turn}]", serde_json::Value::from(launch)))
-        };
-        Ok(Record { at, account, key, usage })
+    /// The name of a checked unknown turn: `[launch, turn]` as JSON.
+    pub(crate) fn turn_name(&self) -> String {
+        let quoted = |text| serde_json::to_string(&text).unwrap_or_default();
+        let turn = self.turn.whole().map_or_else(|| quoted(self.turn.text()), |n| n.to_string());
+        format!("[{},{turn}]", quoted(self.launch.text()))
+    }
+
+    #[inline(always)]
+    fn get(&self, field: Field) -> &Json<'_> {
+        match field {
+            Field::Whole => &Json::Missing,
+            Field::Known => &self.known,
+            Field::At => &self.at,
+            Field::Account => &self.account,
+            Field::ModelKeyId => &self.model_key_id,
+            Field::Input => &self.input,
+            Field::Output => &self.output,
+            Field::CacheWrite => &self.cache_write,
+            Field::CacheRead => &self.cache_read,
+            Field::Turn => &self.turn,
+            Field::Launch => &self.launch,
+        }
     }
 }
 
-fn name(text: &str) -> Option<&str> {
-    (!limits::name_is_too_long(text)).then_some(text)
-}
-
-/// `Some(None)` for an absent field, and `None` for a bad one.
-fn optional<'a, T>(field: &'a Json<'_>, read: impl Fn(&'a str) -> Option<T>) -> Option<Option<T>> {
-    if field.is_absent() { Some(None) } else { read(field.text()?).map(Some) }
-}
-
-impl Question {
-    /// Checks every record, and gives one count for each of the question's windows.
-    pub fn count<'a>(
-        &self,
-        quotas: &Quotas,
-        records: impl ExactSizeIterator<Item = RawRecord<'a>>,
-    ) -> Result<Vec<Count>, Error> {
-        limits::check_records(records.len())?;
-        let mut tally = Tally::new(quotas, self);
-        let mut seen = FxHashSet::default();
-        for (index, raw) in records.enumerate() {
-            let Record { at, account, key, usage } = raw.check(index)?;
-            let account = account.and_then(|name| quotas.account_owner(name));
-            let key = key.and_then(|key| quotas.key_owner(key));
-            let record = Record { at, account, key, usage };
-            tally.add(record, |cell, turn| seen.insert((cell, turn.clone())));
+impl Unchecked for RawRecord<'_> {
+    #[inline(always)]
+    fn value(&self, field: Field) -> Value<'_> {
+        match (self.get(field), field) {
+            (Json::Missing, _) => Value::Missing,
+            (Json::Null, _) => Value::Null,
+            (Json::Bool(flag), _) => Value::Flag(*flag),
+            (Json::Number(number), _) => Value::Number(*number),
+            (Json::Text(text), Field::At | Field::ModelKeyId) => Value::Text(text.as_bytes()),
+            // Text has no more code units than bytes, so a short one need not be decoded.
+            (Json::Text(name), _) if name.len() <= NAME_LENGTH => Value::Name(name.len()),
+            (Json::Text(name), _) => Value::Name(name.encode_utf16().count()),
+            _ => Value::Other,
         }
-        Ok(tally.into_counts())
     }
 }

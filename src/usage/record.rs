@@ -1,114 +1,103 @@
-//! One turn's usage, and what each of its fields must be.
+//! One turn's usage, and the one checker that every record passes through.
 
-use crate::input::error::{Code, Error};
-use crate::input::given::{A_WHOLE_NUMBER, Given, MAX_SAFE_INTEGER};
-use crate::input::limits;
+use crate::input::given::whole;
+use crate::input::limits::NAME_LENGTH;
 use crate::quota::key::KeyId;
-use crate::time::instant::{AN_INSTANT, Instant};
+use crate::time::instant::Instant;
+use crate::time::timestamp::TimestampReader;
+use crate::usage::field::Field;
 
-pub(crate) const AN_ACCOUNT: &str = "an account name or null";
-pub(crate) const A_KEY_ID_OR_NULL: &str = "a key id of 12 hex digits or null";
-
-/// A checked record. Each adapter has its own cheap way to name an account, a turn and a key.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Record<Account, Turn, Key = KeyId> {
-    /// When the turn happened.
+/// A checked record. Its names stay with its source, which has its own cheap way to compare them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Record {
     pub at: Instant,
-    /// The account that it ran on.
-    pub account: Option<Account>,
-    /// The model key that it used.
-    pub key: Option<Key>,
-    /// What it spent.
-    pub usage: Usage<Turn>,
+    pub key: Option<KeyId>,
+    /// The sum of its four amounts. `None` for an unknown turn.
+    pub tokens: Option<u64>,
 }
 
-/// What a turn spent.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Usage<Turn> {
-    /// The sum of its four amounts.
-    Tokens(u64),
-    /// Nobody knows. Equal values are the same turn.
-    Unknown(Turn),
+/// As much of a field as checking it takes.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(
+    not(feature = "js-plugin"),
+    expect(dead_code, reason = "some come only from JavaScript")
+)]
+pub(crate) enum Value<'a> {
+    Missing,
+    Null,
+    Flag(bool),
+    /// A number that is already known to be whole and in range.
+    Whole(u64),
+    Number(f64),
+    /// A date, in epoch milliseconds.
+    Date(f64),
+    /// The text of `at` or `modelKeyId`.
+    Text(&'a [u8]),
+    /// Any other text, by its length in UTF-16 code units.
+    Name(usize),
+    Other,
 }
 
-impl<Turn> Usage<Turn> {
-    /// Sums input, output, cache write and cache read, or names the first that is too large.
-    #[inline]
-    pub fn of(amounts: [u64; 4]) -> Result<Self, Field> {
-        let fields = [Field::Input, Field::Output, Field::CacheWrite, Field::CacheRead];
-        let mut total = 0_u64;
-        for (amount, field) in amounts.into_iter().zip(fields) {
-            if amount > MAX_SAFE_INTEGER {
-                return Err(field);
-            }
-            total = total.wrapping_add(amount);
-        }
-        Ok(Self::Tokens(total))
-    }
+/// A record in whatever form its source has it.
+pub(crate) trait Unchecked {
+    fn value(&self, field: Field) -> Value<'_>;
 }
 
-/// The part of a record that is bad, in the order they are checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is named for its field")]
-pub enum Field {
-    /// The record itself.
-    Whole,
-    Known,
-    At,
-    Account,
-    ModelKeyId,
-    Input,
-    Output,
-    CacheWrite,
-    CacheRead,
-    Turn,
-    Launch,
-}
+/// Checks records one after another.
+#[derive(Default)]
+pub(crate) struct Checker(TimestampReader);
 
-impl Field {
-    /// The field's name in a record. `None` for the record itself.
-    pub fn name(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Whole => return None,
-            Self::Known => "known",
-            Self::At => "at",
-            Self::Account => "account",
-            Self::ModelKeyId => "modelKeyId",
-            Self::Input => "input",
-            Self::Output => "output",
-            Self::CacheWrite => "cacheWrite",
-            Self::CacheRead => "cacheRead",
-            Self::Turn => "turn",
-            Self::Launch => "launch",
-        })
-    }
-
-    /// The error for finding `found` in this field of the record at `index`.
-    pub fn error(self, index: usize, found: &Given) -> Error {
-        let path = match self.name() {
-            Some(name) => format!("records[{index}].{name}"),
-            None => format!("records[{index}]"),
+impl Checker {
+    /// The record, or its first bad field.
+    #[inline(always)]
+    pub fn check(&mut self, record: &impl Unchecked) -> Result<Record, Field> {
+        let is_known = match record.value(Field::Known) {
+            Value::Missing => true,
+            Value::Flag(is_known) => is_known,
+            _ => return Err(Field::Known),
         };
-        let is_name = matches!(self, Self::Account | Self::Turn | Self::Launch);
-        if is_name && found.text().is_some_and(limits::name_is_too_long) {
-            return limits::long_name(&path);
-        }
-        let expected = match self {
-            Self::At => return Error::unexpected(Code::BadTime, &path, found, AN_INSTANT),
-            Self::Whole => "an object",
-            Self::Known => "true, false or no such field",
-            Self::Account => AN_ACCOUNT,
-            Self::ModelKeyId => A_KEY_ID_OR_NULL,
-            Self::Input | Self::Output | Self::CacheWrite | Self::CacheRead => A_WHOLE_NUMBER,
-            Self::Turn => "a string or a whole number",
-            Self::Launch => "a string",
+        let at = match record.value(Field::At) {
+            Value::Text(text) => self.0.read(text).map(Instant),
+            Value::Date(millis) => Instant::from_millis(millis),
+            _ => None,
         };
-        Error::unexpected(Code::BadRecord, &path, found, expected)
+        let at = at.ok_or(Field::At)?;
+        match record.value(Field::Account) {
+            Value::Name(1..=NAME_LENGTH) | Value::Missing | Value::Null => {}
+            _ => return Err(Field::Account),
+        }
+        let key = match record.value(Field::ModelKeyId) {
+            Value::Text(text) => Some(KeyId::parse(text).ok_or(Field::ModelKeyId)?),
+            Value::Missing | Value::Null => None,
+            _ => return Err(Field::ModelKeyId),
+        };
+        if !is_known {
+            return check_turn(record).map(|()| Record { at, key, tokens: None });
+        }
+        let tokens = amount(record, Field::Input)?
+            + amount(record, Field::Output)?
+            + amount(record, Field::CacheWrite)?
+            + amount(record, Field::CacheRead)?;
+        Ok(Record { at, key, tokens: Some(tokens) })
     }
 }
 
-/// Whether a name of this many UTF-16 code units can be an account.
-#[inline]
-pub(crate) fn is_account_length(length: usize) -> bool {
-    (1..=limits::NAME_LENGTH).contains(&length)
+#[inline(always)]
+fn amount(record: &impl Unchecked, field: Field) -> Result<u64, Field> {
+    match record.value(field) {
+        Value::Whole(amount) => Ok(amount),
+        Value::Number(number) => whole(number).ok_or(field),
+        _ => Err(field),
+    }
+}
+
+#[inline(always)]
+fn check_turn(record: &impl Unchecked) -> Result<(), Field> {
+    if !matches!(record.value(Field::Turn), Value::Name(..=NAME_LENGTH)) {
+        amount(record, Field::Turn)?;
+    }
+    match record.value(Field::Launch) {
+        Value::Name(..=NAME_LENGTH) | Value::Missing | Value::Null => Ok(()),
+        _ => Err(Field::Launch),
+    }
 }

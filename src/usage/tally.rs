@@ -1,102 +1,83 @@
 //! Counts records in one pass, keeping none of them.
 
-use std::collections::BTreeSet;
+use std::borrow::Borrow;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
-use crate::quota::question::{Count, Question, Span};
-use crate::quota::quotas::{OwnerId, Quotas};
+use crate::input::error::Error;
+use crate::input::limits;
+use crate::quota::owner::OwnerId;
+use crate::quota::question::{Count, Question, Records, Span};
 use crate::time::instant::Instant;
-use crate::usage::record::{Record, Usage};
+use crate::usage::raw_record::RawRecord;
+use crate::usage::record::{Checker, Record};
 
-/// The running counts for one [`Question`].
-#[derive(Debug)]
-pub struct Tally {
-    by_owner: Vec<Windows>,
-    /// No window starts before this, so most of a long history is passed over in one comparison.
+/// The running counts for one question.
+pub(crate) struct Tally<'a> {
+    question: &'a Question<'a>,
+    by_owner: Vec<Stretches<'a>>,
+    /// No span starts before this, so most of a long history is passed over in one comparison.
     earliest: Instant,
     counts: Vec<Count>,
 }
 
-/// One owner's windows. The usual case, a single one, is spelled out so that it costs no search.
-#[derive(Clone, Debug)]
-enum Windows {
-    One(Single),
-    Many(Box<Overlapping>),
-}
-
-/// Whether a record is inside is often a toss-up, so it picks a sum by index and not by a branch.
-#[derive(Clone, Debug, Default)]
-struct Single {
-    from: i64,
-    /// Zero for an owner that is not asked about.
-    length: u64,
-    cell: usize,
-    /// The tokens outside, and those inside.
-    sums: [u128; 2],
-}
-
-/// Tokens are summed once between neighbouring edges, however many windows hold them.
-#[derive(Clone, Debug)]
-struct Overlapping {
-    spans: Vec<Span>,
+/// Tokens are summed once between neighbouring edges, however many of an owner's spans hold them.
+#[derive(Clone, Default)]
+struct Stretches<'a> {
+    spans: Vec<&'a Span<'a>>,
     /// Every span's edges, in order, each with the tokens since the edge before it.
     edges: Vec<(Instant, u128)>,
 }
 
-impl Default for Tally {
-    fn default() -> Self {
-        Self::new(&Quotas::default(), &Question::default())
-    }
-}
-
-impl Tally {
-    /// Starts every count at zero.
-    pub fn new(quotas: &Quotas, question: &Question) -> Self {
-        let mut spans_by_owner = vec![Vec::new(); quotas.owner_count()];
+impl<'a> Tally<'a> {
+    pub fn new(question: &'a Question<'a>) -> Self {
+        let mut by_owner = vec![Stretches::default(); question.owners.all.len()];
         for span in &question.spans {
-            if let Some(spans) = spans_by_owner.get_mut(span.owner.0) {
+            if let Some(Stretches { spans, edges }) = by_owner.get_mut(span.owner.0) {
                 spans.push(span);
+                edges.extend(span.edges.iter().map(|&edge| (edge, 0)));
             }
         }
-        let starts = question.spans.iter().filter_map(|span| span.edges.first().copied());
-        Self {
-            by_owner: spans_by_owner.iter().map(|spans| Windows::of(spans)).collect(),
-            earliest: starts.min().unwrap_or(Instant::END),
-            counts: vec![Count::default(); question.cells],
+        for Stretches { edges, .. } in &mut by_owner {
+            edges.sort_unstable_by_key(|&(edge, _)| edge);
         }
+        let starts = question.spans.iter().filter_map(|span| span.edges.first().copied());
+        let earliest = starts.min().unwrap_or(Instant::END);
+        Self { question, by_owner, earliest, counts: vec![Count::default(); question.cells] }
     }
 
-    /// Adds a record to every window that holds it.
-    ///
-    /// `is_new` says whether a cell meets an unknown turn for the first time. The caller keeps
-    /// that set, since it alone grows with the records.
+    /// `is_new` says whether a cell meets the record's unknown turn for the first time. The caller
+    /// keeps that set, since it alone grows with the records.
     #[inline(always)]
-    pub fn add<Turn>(
+    pub fn add(
         &mut self,
-        Record { at, account, key, usage }: Record<OwnerId, Turn, OwnerId>,
-        mut is_new: impl FnMut(usize, &Turn) -> bool,
+        Record { at, key, tokens }: Record,
+        account: Option<OwnerId>,
+        mut is_new: impl FnMut(usize) -> bool,
     ) {
         if at < self.earliest {
             return;
         }
-        match usage {
-            Usage::Tokens(tokens) => {
-                self.add_tokens(account, at, tokens);
-                self.add_tokens(key, at, tokens);
-            }
-            Usage::Unknown(turn) => self.add_turn([account, key], at, |cell| is_new(cell, &turn)),
-        }
+        let key = key.and_then(|key| self.question.owners.of_key(key));
+        let Some(tokens) = tokens else { return self.add_turn([account, key], at, &mut is_new) };
+        self.add_tokens(account, at, tokens);
+        self.add_tokens(key, at, tokens);
     }
 
-    /// One count for each of the question's windows.
+    /// One count for each of the question's cells.
     pub fn into_counts(mut self) -> Vec<Count> {
-        for windows in self.by_owner {
-            match windows {
-                Windows::One(Single { cell, sums: [_, inside], .. }) => {
-                    self.counts.get_mut(cell).into_iter().for_each(|count| count.tokens += inside);
+        for Stretches { spans, mut edges } in self.by_owner {
+            edges.iter_mut().fold(0, |before, (_, sum)| {
+                *sum += before;
+                *sum
+            });
+            let before = |edge| edges.get(edges.partition_point(|&(other, _)| other < edge));
+            let total_before = |edge| before(edge).map_or(0, |&(_, total)| total);
+            for span in spans {
+                let cells = self.counts.iter_mut().skip(span.first_cell);
+                for (count, &[from, to]) in cells.zip(span.edges.array_windows()) {
+                    count.tokens = total_before(to) - total_before(from);
                 }
-                Windows::Many(windows) => windows.share_out(&mut self.counts),
             }
         }
         self.counts
@@ -104,10 +85,12 @@ impl Tally {
 
     #[inline(always)]
     fn add_tokens(&mut self, owner: Option<OwnerId>, at: Instant, tokens: u64) {
-        match owner.and_then(|owner| self.by_owner.get_mut(owner.0)) {
-            Some(Windows::One(window)) => window.add(at, tokens),
-            Some(Windows::Many(windows)) => windows.add(at, tokens),
-            None => {}
+        if let Some(Stretches { edges, .. }) = owner.and_then(|id| self.by_owner.get_mut(id.0))
+            && let next = edges.partition_point(|&(edge, _)| edge <= at)
+            && let Some((_, sum)) = edges.get_mut(next)
+        {
+            // It would take 2^73 records to wrap.
+            *sum = sum.wrapping_add(tokens.into());
         }
     }
 
@@ -116,95 +99,39 @@ impl Tally {
         &mut self,
         owners: [Option<OwnerId>; 2],
         at: Instant,
-        mut is_new: impl FnMut(usize) -> bool,
+        is_new: &mut dyn FnMut(usize) -> bool,
     ) {
-        let mut count_in = |cell| {
-            if let Some(Count { unknown_turns, .. }) = self.counts.get_mut(cell) {
-                *unknown_turns += u32::from(is_new(cell));
-            }
-        };
-        for windows in owners.into_iter().filter_map(|owner| self.by_owner.get(owner?.0)) {
-            match windows {
-                Windows::One(window) if window.holds(at) => count_in(window.cell),
-                Windows::One(_) => {}
-                Windows::Many(windows) => {
-                    let cells = windows.spans.iter().filter_map(|span| span.cell_holding(at));
-                    cells.for_each(&mut count_in);
-                }
+        let owners = owners.into_iter().filter_map(|id| self.by_owner.get(id?.0));
+        for span in owners.flat_map(|owner| &owner.spans) {
+            let passed = span.edges.partition_point(|&edge| edge <= at);
+            if (1..span.edges.len()).contains(&passed)
+                && let cell = span.first_cell + passed - 1
+                && let Some(count) = self.counts.get_mut(cell)
+            {
+                count.unknown_turns += u32::from(is_new(cell));
             }
         }
     }
 }
 
-impl Windows {
-    fn of(spans: &[&Span]) -> Self {
-        match (spans, spans.first().map(|span| span.edges.as_slice())) {
-            ([], _) => Self::One(Single::default()),
-            ([span], Some(&[Instant(from), Instant(to)])) => Self::One(Single {
-                from,
-                length: to.abs_diff(from),
-                cell: span.first_cell,
-                sums: [0; 2],
-            }),
-            _ => Self::Many(Box::new(Overlapping::of(spans))),
+/// Any list of records. Each is checked, whether or not it counts.
+impl<'r, List> Records for List
+where
+    List: IntoIterator<Item: Borrow<RawRecord<'r>>, IntoIter: ExactSizeIterator>,
+{
+    type Error = Error;
+
+    fn count(self, question: &Question<'_>) -> Result<Vec<Count>, Error> {
+        let records = self.into_iter();
+        limits::check_records(records.len())?;
+        let (mut tally, mut checker) = (Tally::new(question), Checker::default());
+        let mut seen = FxHashSet::default();
+        for (index, raw) in records.enumerate() {
+            let raw = raw.borrow();
+            let account = raw.account.text().and_then(|name| question.owners.of_account(name));
+            let is_new = |cell| seen.insert((cell, raw.turn_name()));
+            tally.add(raw.check(index, &mut checker)?, account, is_new);
         }
-    }
-}
-
-impl Single {
-    #[inline(always)]
-    fn holds(&self, at: Instant) -> bool {
-        // An earlier instant wraps round to more than any length.
-        (at.0.wrapping_sub(self.from) as u64) < self.length
-    }
-
-    #[inline(always)]
-    fn add(&mut self, at: Instant, tokens: u64) {
-        let is_inside = self.holds(at);
-        if let Some(sum) = self.sums.get_mut(usize::from(is_inside)) {
-            // It would take 2^73 records to wrap.
-            *sum = sum.wrapping_add(tokens.into());
-        }
-    }
-}
-
-impl Overlapping {
-    #[inline(never)]
-    fn of(spans: &[&Span]) -> Self {
-        let edges: BTreeSet<_> = spans.iter().flat_map(|span| &span.edges).collect();
-        let edges = edges.into_iter().map(|&edge| (edge, 0)).collect();
-        Self { spans: spans.iter().copied().cloned().collect(), edges }
-    }
-
-    fn add(&mut self, at: Instant, tokens: u64) {
-        let next = self.edges.partition_point(|&(edge, _)| edge <= at);
-        if let Some((_, sum)) = self.edges.get_mut(next) {
-            *sum += u128::from(tokens);
-        }
-    }
-
-    #[inline(never)]
-    fn share_out(self, counts: &mut [Count]) {
-        let mut total = 0;
-        let running = self.edges.into_iter().map(|(edge, sum)| {
-            total += sum;
-            (edge, total)
-        });
-        let before: FxHashMap<_, _> = running.collect();
-        for span in self.spans {
-            let totals: Vec<_> = span.edges.iter().filter_map(|edge| before.get(edge)).collect();
-            let windows = totals.iter().zip(totals.iter().skip(1));
-            let cells = counts.get_mut(span.first_cell..).unwrap_or_default();
-            for (count, (&from, &to)) in cells.iter_mut().zip(windows) {
-                count.tokens = to - from;
-            }
-        }
-    }
-}
-
-impl Span {
-    fn cell_holding(&self, at: Instant) -> Option<usize> {
-        let passed = self.edges.partition_point(|&edge| edge <= at);
-        (1..self.edges.len()).contains(&passed).then(|| self.first_cell + passed - 1)
+        Ok(tally.into_counts())
     }
 }

@@ -4,7 +4,8 @@ import { workspace } from "../support/cli.js";
 import { leaf, NOW, organization } from "../support/fixtures.js";
 import { jsonLines, response } from "../support/transcripts.js";
 
-const ON_A_TERMINAL = "process.stdout.isTTY = process.stderr.isTTY = true;";
+const ON_A_TERMINAL = `process.stdout.isTTY = process.stderr.isTTY = true;
+  process.stdout.getColorDepth = require("node:tty").WriteStream.prototype.getColorDepth;`;
 const EACH_STEP_A_SECOND = "let millis = 0; performance.now = () => (millis += 1000);";
 const CLEAR_LINE = "\r\x1b[K";
 
@@ -14,7 +15,7 @@ function report(preload, variables = {}) {
     "projects/p/s.jsonl": jsonLines([response("a", 10)]) + "\n".repeat(2e6),
     "preload.cjs": preload,
   });
-  Object.assign(env, { NODE_OPTIONS: "--require ./preload.cjs" }, variables);
+  Object.assign(env, { TERM: "xterm", NODE_OPTIONS: "--require ./preload.cjs" }, variables);
   return run(`report --claude-code --now ${NOW}`);
 }
 

@@ -71,7 +71,16 @@ function firstReading(clock, wall) {
   return after;
 }
 
-function dayHolding({ clock, resetMillis }, now) {
+const lastDays = new Map();
+
+/** Questions come many times a day, so each schedule's last day is remembered. */
+function dayHolding(quota, now) {
+  const last = lastDays.get(quota.schedule);
+  if (last && last.start <= now && now < last.end) return last;
+  return lastDays.set(quota.schedule, findDay(quota, now)).get(quota.schedule);
+}
+
+function findDay({ clock, resetMillis }, now) {
   let wall = Math.floor((clock(now) - resetMillis) / DAY) * DAY + resetMillis;
   let start = firstReading(clock, wall);
   for (;;) {
@@ -91,6 +100,7 @@ function readQuota(scope, id, leaf) {
     written: { scope, id, limit, since, reset, timeZone },
     resetMillis: (time[1] * 60 + Number(time[2])) * 60_000,
     clock: clockOf(timeZone),
+    schedule: reset + timeZone,
     since: instant(since, id),
   };
 }
@@ -206,7 +216,8 @@ function entries(quotas, input) {
     const isNear = !spent && tokens * 5n > limit * 4n;
     const advisory = isNear ? `${written.id} has used ${tokens} of ${limit} tokens.` : null;
     const remaining = spent ? 0 : Number(limit - tokens);
-    return { ...written, ...toDay(window), remaining, spent, orphan, advisory };
+    const state = spent ? "spent" : isNear ? "warning" : "fine";
+    return { ...written, ...toDay(window), remaining, state, spent, orphan, advisory };
   });
 }
 

@@ -1,22 +1,20 @@
-//! A ledger, and the records on their way into one.
+//! The records behind a JavaScript `Ledger`.
 
-use std::mem;
+use std::cell::RefCell;
 
 use wasm_bindgen::prelude::*;
 
-use super::{Chunk, explain, from_js};
-use crate::usage::columns::Columns;
-use crate::{Batch, Instant, KeyId, Ledger, Record, Usage};
+use super::columns::Columns;
+use crate::Instant;
+use crate::js::from_js;
 
-/// The records behind a JavaScript `Ledger`.
+/// It is borrowed only between calls to JavaScript, where a record's getter may call back in.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Book {
-    pub(super) ledger: Ledger,
-}
+pub struct Ledger(pub(super) RefCell<crate::Ledger<JsValue>>);
 
 #[wasm_bindgen]
-impl Book {
+impl Ledger {
     /// Starts empty.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
@@ -25,66 +23,24 @@ impl Book {
 
     /// How many records it holds.
     pub fn size(&self) -> usize {
-        self.ledger.size()
+        self.0.borrow().size()
     }
 
-    /// Takes in everything that is staged.
-    pub fn append(&mut self, staging: &mut Staging) -> Result<(), JsValue> {
-        Ok(self.ledger.append(mem::take(&mut staging.batch))?)
+    /// Takes all of an array's records, or none.
+    pub fn append(&self, columns: &Columns) -> Result<(), JsValue> {
+        let batch = columns.batch();
+        self.0.borrow_mut().append(batch)
+    }
+
+    /// Forgets a failed append.
+    #[wasm_bindgen(js_name = clearFault)]
+    pub fn clear_fault(&self) {
+        self.0.borrow_mut().clear_fault();
     }
 
     /// Drops the records stamped before an instant.
-    pub fn prune(&mut self, before: JsValue) -> Result<(), JsValue> {
-        self.ledger.prune(Instant::check_clock(&from_js(before)?, "before")?);
+    pub fn prune(&self, before: JsValue) -> Result<(), JsValue> {
+        self.0.borrow_mut().prune(Instant::check_clock(&from_js(before)?, "before")?);
         Ok(())
-    }
-}
-
-/// The chunks of one `append`.
-#[wasm_bindgen]
-#[derive(Default)]
-pub struct Staging {
-    batch: Batch,
-}
-
-#[wasm_bindgen]
-impl Staging {
-    /// Starts empty.
-    #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Names the next account number.
-    #[wasm_bindgen(js_name = nameAccount)]
-    pub fn name_account(&mut self, name: String) {
-        self.batch.name_account(name);
-    }
-
-    /// Checks and keeps some records.
-    #[wasm_bindgen(js_name = stageChunk)]
-    pub fn stage_chunk(
-        &mut self,
-        rows: &[i32],
-        spilled: &[f64],
-        text: &[u8],
-        chunk: &Chunk,
-    ) -> Result<(), JsValue> {
-        let keep = |Record { at, account, key, usage }| {
-            let usage = match usage {
-                Usage::Tokens(tokens) => Usage::Tokens(tokens),
-                Usage::Unknown(row) => Usage::Unknown(chunk.turn(row).into()),
-            };
-            self.batch.push(Record { at, account, key, usage });
-        };
-        let read_key = |text: &[u8]| KeyId::parse(text).map(Some);
-        let columns = Columns { rows, spilled, text };
-        columns.decode(read_key, keep).map_err(|fault| explain(fault, chunk))?;
-        Ok(self.batch.check_size()?)
-    }
-
-    /// Forgets whatever is staged.
-    pub fn discard(&mut self) {
-        self.batch = Batch::default();
     }
 }

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::Book;
+use super::ledger::Ledger;
 use crate::Batch;
 use crate::read::records::RecordFile;
 
@@ -19,18 +19,20 @@ impl RecordReader {
     }
 
     /// Takes the file's next bytes.
-    pub fn feed(&mut self, bytes: &[u8], book: &mut Book) -> Result<(), JsValue> {
-        append(self.0.feed(bytes)?, book)
+    pub fn feed(&mut self, bytes: &[u8], ledger: &Ledger) -> Result<(), JsValue> {
+        append(self.0.feed(bytes)?, ledger)
     }
 
     /// Ends the file.
-    pub fn finish(&mut self, book: &mut Book) -> Result<(), JsValue> {
-        append(self.0.finish()?, book)
+    pub fn finish(&mut self, ledger: &Ledger) -> Result<(), JsValue> {
+        append(self.0.finish()?, ledger)
     }
 }
 
 /// Names from JavaScript have U+FFFF escaped (`exact` in `given.ts`), and these must match them.
-fn append(mut batch: Batch, book: &mut Book) -> Result<(), JsValue> {
-    batch.rename_accounts(|name| name.replace('\u{ffff}', "\u{ffff}ffff"));
-    Ok(book.ledger.append(batch)?)
+fn append(mut batch: Batch, ledger: &Ledger) -> Result<(), JsValue> {
+    for name in &mut batch.accounts {
+        *name = name.replace('\u{ffff}', "\u{ffff}ffff");
+    }
+    ledger.0.borrow_mut().append(Ok(batch))
 }

@@ -1,5 +1,6 @@
 //! Records on their way into a ledger, which takes all of them or none.
 
+use std::borrow::Borrow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -7,9 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::input::error::Error;
 use crate::input::limits;
 use crate::usage::raw_record::RawRecord;
-use crate::usage::record::{Record, Usage};
-
-pub(super) type Staged = Record<usize, Rc<str>>;
+use crate::usage::record::{Checker, Record};
 
 /// Small blocks are freed one by one as the ledger takes them in, and their memory is used again.
 const BLOCK: usize = 512;
@@ -17,8 +16,13 @@ const BLOCK: usize = 512;
 /// Checked records that are not yet in a ledger.
 #[derive(Debug, Default)]
 pub struct Batch {
-    pub(super) accounts: Vec<String>,
-    pub(super) blocks: Vec<Vec<Staged>>,
+    /// By number. Records with no account have the empty name.
+    pub(crate) accounts: Vec<String>,
+    numbers: FxHashMap<String, usize>,
+    /// Each record with its account's number.
+    pub(super) blocks: Vec<Vec<(Record, usize)>>,
+    /// The names of the unknown turns among them, in order.
+    pub(super) turns: Vec<Rc<str>>,
     pub(super) len: usize,
     pub(super) turn_text: usize,
     account_text: usize,
@@ -26,69 +30,56 @@ pub struct Batch {
 
 impl Batch {
     /// Checks every record.
-    pub fn check<'a>(records: impl ExactSizeIterator<Item = RawRecord<'a>>) -> Result<Self, Error> {
+    pub fn check<'a>(
+        records: impl IntoIterator<Item: Borrow<RawRecord<'a>>, IntoIter: ExactSizeIterator>,
+    ) -> Result<Self, Error> {
+        let (records, mut batch, mut checker) =
+            (records.into_iter(), Self::default(), Checker::default());
         limits::check_records(records.len())?;
-        let mut stage = Stage::default();
         for (index, raw) in records.enumerate() {
-            stage.push(raw.check(index)?);
+            batch.push_raw(raw.borrow(), index, &mut checker)?;
         }
-        Ok(stage.batch)
+        batch.check_size().map(|()| batch)
     }
 
-    /// Names the next account number, counting from zero.
-    pub fn name_account(&mut self, name: String) {
+    pub(crate) fn push_raw(
+        &mut self,
+        raw: &RawRecord<'_>,
+        index: usize,
+        checker: &mut Checker,
+    ) -> Result<Record, Error> {
+        let (record, name) = (raw.check(index, checker)?, raw.account.text().unwrap_or_default());
+        let account = self.numbers.get(name).copied().unwrap_or_else(|| {
+            self.numbers.insert(name.to_owned(), self.accounts.len());
+            self.name_account(name.to_owned())
+        });
+        self.push(record, account, || raw.turn_name());
+        Ok(record)
+    }
+
+    /// Gives an account the next number.
+    pub(crate) fn name_account(&mut self, name: String) -> usize {
         self.account_text += name.len();
         self.accounts.push(name);
+        self.accounts.len() - 1
     }
 
-    /// Replaces each account's name.
-    pub fn rename_accounts(&mut self, rename: impl Fn(&str) -> String) {
-        self.accounts.iter_mut().for_each(|name| *name = rename(name));
-    }
-
-    /// Adds a record, whose account is one of the numbers named so far.
-    pub fn push(&mut self, record: Record<usize, Rc<str>>) {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, record: Record, account: usize, turn: impl FnOnce() -> String) {
         self.len += 1;
-        if let Usage::Unknown(turn) = &record.usage {
+        if record.tokens.is_none() {
+            let turn = turn();
             self.turn_text += turn.len();
+            self.turns.push(turn.into());
         }
         match self.blocks.last_mut() {
-            Some(block) if block.len() < BLOCK => block.push(record),
-            _ => self.blocks.push(vec![record]),
+            Some(block) if block.len() < BLOCK => block.push((record, account)),
+            _ => self.blocks.push(vec![(record, account)]),
         }
     }
 
     /// Refuses a batch that no ledger could take, before it fills the memory.
-    pub fn check_size(&self) -> Result<(), Error> {
-        super::check_size(self.len, self.accounts.len(), self.turn_text + self.account_text)
-    }
-
-    pub(super) fn records(&self) -> impl Iterator<Item = &Staged> {
-        self.blocks.iter().flatten()
-    }
-}
-
-/// A batch, and the numbers that it has given to accounts.
-#[derive(Default)]
-pub(crate) struct Stage {
-    pub(crate) batch: Batch,
-    accounts: FxHashMap<String, usize>,
-}
-
-impl Stage {
-    pub(crate) fn push(&mut self, Record { at, account, key, usage }: Record<&str, String>) {
-        let account = account.map(|name| {
-            self.accounts.get(name).copied().unwrap_or_else(|| {
-                let number = self.accounts.len();
-                self.accounts.insert(name.to_owned(), number);
-                self.batch.name_account(name.to_owned());
-                number
-            })
-        });
-        let usage = match usage {
-            Usage::Tokens(tokens) => Usage::Tokens(tokens),
-            Usage::Unknown(turn) => Usage::Unknown(turn.into()),
-        };
-        self.batch.push(Record { at, account, key, usage });
+    pub(crate) fn check_size(&self) -> Result<(), Error> {
+        limits::check_ledger(self.len, self.accounts.len(), self.turn_text + self.account_text)
     }
 }

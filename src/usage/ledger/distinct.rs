@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::series::Series;
-use crate::quota::quotas::Owner;
+use crate::quota::owner::Owner;
 use crate::time::instant::Instant;
 
 /// Enough for a month of history over a thousand quotas.

@@ -6,7 +6,6 @@ use std::rc::Rc;
 
 use super::timeline::Timeline;
 use crate::time::instant::Instant;
-use crate::usage::record::Usage;
 
 #[derive(Debug, Default)]
 pub(super) struct Series {
@@ -29,13 +28,13 @@ impl Series {
         self.tokens.is_empty() && self.unknown.is_empty()
     }
 
-    pub(super) fn add(&mut self, at: Instant, usage: &Usage<Rc<str>>) {
-        match usage {
-            Usage::Tokens(tokens) => self.tokens.add(at, *tokens),
-            Usage::Unknown(turn) => {
-                self.unknown.insert((at, self.unknown_added), Rc::clone(turn));
-                self.unknown_added += 1;
-            }
+    pub(super) fn add(&mut self, at: Instant, tokens: Option<u64>, turn: Option<&Rc<str>>) {
+        if let Some(tokens) = tokens {
+            self.tokens.add(at, tokens);
+        }
+        if let Some(turn) = turn {
+            self.unknown.insert((at, self.unknown_added), Rc::clone(turn));
+            self.unknown_added += 1;
         }
     }
 

@@ -10,7 +10,7 @@ const BRANCH_CAPACITY: usize = 32;
 const LEAF_GROWTH: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
-struct Spend {
+struct Point {
     at: Instant,
     tokens: u64,
 }
@@ -24,7 +24,7 @@ pub(super) struct Timeline {
 
 #[derive(Debug)]
 enum Body {
-    Leaf(Vec<Spend>),
+    Leaf(Vec<Point>),
     Branch(Vec<Timeline>),
 }
 
@@ -40,7 +40,7 @@ impl Timeline {
     }
 
     pub(super) fn add(&mut self, at: Instant, tokens: u64) {
-        if let Some(later_half) = self.insert(Spend { at, tokens }) {
+        if let Some(later_half) = self.insert(Point { at, tokens }) {
             *self = Self::of(Body::Branch(vec![std::mem::take(self), later_half]));
         }
     }
@@ -50,7 +50,7 @@ impl Timeline {
             return self.total;
         }
         match &self.body {
-            Body::Leaf(spends) => total_of(spends.iter().take_while(|spend| spend.at < end)),
+            Body::Leaf(points) => total_of(points.iter().take_while(|point| point.at < end)),
             Body::Branch(children) => {
                 let begun = children.partition_point(|child| child.first < end);
                 children.get(..begun).and_then(<[_]>::split_last).map_or(0, |(last, whole)| {
@@ -66,8 +66,8 @@ impl Timeline {
             return 0;
         }
         let dropped = match &mut self.body {
-            Body::Leaf(spends) => {
-                spends.drain(..spends.partition_point(|spend| spend.at < end)).count()
+            Body::Leaf(points) => {
+                points.drain(..points.partition_point(|point| point.at < end)).count()
             }
             Body::Branch(children) => {
                 let dropped = children.iter_mut().map(|child| child.drop_before(end)).sum();
@@ -90,7 +90,7 @@ impl Timeline {
 
     fn summarize(&mut self) {
         let (first, total) = match &self.body {
-            Body::Leaf(spends) => (spends.first().map(|spend| spend.at), total_of(spends.iter())),
+            Body::Leaf(points) => (points.first().map(|point| point.at), total_of(points.iter())),
             Body::Branch(children) => (
                 children.first().map(|child| child.first),
                 children.iter().map(|child| child.total).sum(),
@@ -101,20 +101,20 @@ impl Timeline {
     }
 
     /// Returns this node's later half if it had to split.
-    fn insert(&mut self, spend: Spend) -> Option<Self> {
-        self.first = self.first.min(spend.at);
-        self.total += u128::from(spend.tokens);
+    fn insert(&mut self, point: Point) -> Option<Self> {
+        self.first = self.first.min(point.at);
+        self.total += u128::from(point.tokens);
         let later_half = match &mut self.body {
-            Body::Leaf(spends) => {
-                if spends.len() == spends.capacity() {
-                    spends.reserve_exact(spends.len().clamp(1, LEAF_GROWTH));
+            Body::Leaf(points) => {
+                if points.len() == points.capacity() {
+                    points.reserve_exact(points.len().clamp(1, LEAF_GROWTH));
                 }
-                spends.insert(position(spends, |other| other.at <= spend.at), spend);
-                Body::Leaf(split_if_full(spends, LEAF_CAPACITY)?)
+                points.insert(position(points, |other| other.at <= point.at), point);
+                Body::Leaf(split_if_full(points, LEAF_CAPACITY)?)
             }
             Body::Branch(children) => {
-                let index = position(children, |child| child.first <= spend.at).saturating_sub(1);
-                let sibling = children.get_mut(index)?.insert(spend)?;
+                let index = position(children, |child| child.first <= point.at).saturating_sub(1);
+                let sibling = children.get_mut(index)?.insert(point)?;
                 children.insert(index + 1, sibling);
                 Body::Branch(split_if_full(children, BRANCH_CAPACITY)?)
             }
@@ -141,7 +141,7 @@ fn split_if_full<T>(items: &mut Vec<T>, capacity: usize) -> Option<Vec<T>> {
     })
 }
 
-fn total_of<'a>(spends: impl Iterator<Item = &'a Spend>) -> u128 {
+fn total_of<'a>(points: impl Iterator<Item = &'a Point>) -> u128 {
     // A leaf's 128 records of under 2^55 tokens each fit in 64 bits.
-    spends.map(|spend| spend.tokens).sum::<u64>().into()
+    points.map(|point| point.tokens).sum::<u64>().into()
 }

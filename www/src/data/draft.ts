@@ -1,8 +1,8 @@
 // An edit as it is being typed, and the document that it would give.
 
-import { type Lineages, QuotaError, type Scope, type Settings } from "daily-quota";
-import { type Change, launchSettings, parseLimit, type Write } from "daily-quota/host";
-import { findQuota, LEVELS, type Quota } from "./quotas.js";
+import { type Leaf, type Lineages, QuotaError, type Scope, type Settings } from "daily-quota";
+import type { Write, Written } from "daily-quota/host";
+import { changesOf, findQuota, launchSettings, parseLimit } from "daily-quota/host";
 
 export type Action = "add" | "edit" | "move" | "reset" | "remove";
 export type Field = "id" | "limit" | "reset" | "timeZone";
@@ -11,7 +11,7 @@ export interface Draft extends Record<Field, string> {
   action: Action;
   scope: Scope;
   /** The quota before the edit. `id` differs from its id in a move. */
-  from: Quota | undefined;
+  from: Written | undefined;
 }
 
 export interface Outcome {
@@ -31,8 +31,8 @@ export const FIELDS: Record<Action, Field[]> = {
 
 const VALID = { limit: 0, reset: "00:00", timeZone: "UTC" };
 
-export function draftOf(action: Action, from?: Quota): Draft {
-  const { limit, reset, timeZone } = from?.leaf ?? {};
+export function draftOf(action: Action, from?: Written): Draft {
+  const { limit, reset, timeZone } = (from?.leaf ?? {}) as Partial<Leaf>;
   return {
     action,
     from,
@@ -66,11 +66,7 @@ export async function outcomeOf(
 
   try {
     const write = { settings, now: Date.now(), keyLineages: () => lineages ?? [] };
-    const after = await launchSettings({ ...write, ...writeOf(draft) });
-    // Fields of the operator's own, such as a note, move with the quota.
-    const moved = draft.action === "move" && findQuota(after, draft.scope, draft.id)?.leaf;
-    if (moved) Object.assign(moved, { ...draft.from?.leaf, ...moved });
-    return { settings: after, errors };
+    return { settings: await launchSettings({ ...write, ...writeOf(draft) }), errors };
   } catch (error) {
     return { errors: { whole: (error as Error).message } };
   }
@@ -80,7 +76,7 @@ export async function outcomeOf(
 async function checkAlone(draft: Draft, field: Field): Promise<unknown> {
   const changes =
     field === "id"
-      ? { [LEVELS[draft.scope]]: { [draft.id]: VALID } }
+      ? changesOf(draft.scope, draft.id, VALID)
       : { daily: { any: { ...VALID, [field]: typedValue(draft, field) } } };
   return launchSettings({ settings: {}, changes, now: 0, keyLineages: () => [] });
 }
@@ -89,16 +85,13 @@ function typedValue(draft: Draft, field: Exclude<Field, "id">): string | number 
   return field === "limit" ? parseLimit(draft.limit) : draft[field].trim();
 }
 
-function writeOf(draft: Draft): Pick<Write, "changes" | "resets"> {
+function writeOf(draft: Draft): Partial<Write> {
   const { action, scope, id, from } = draft;
-  const changing = (leaves: Record<string, Change | null>) => ({
-    changes: { [LEVELS[scope]]: leaves },
-  });
   if (action === "reset") return { resets: [{ scope, id }] };
-  if (action === "remove") return changing({ [id]: null });
+  if (action === "remove") return { changes: changesOf(scope, id, null) };
+  if (action === "move" && from) return { moves: [{ scope, id: from.id, to: id }] };
   const fields = (["limit", "reset", "timeZone"] as const).map((at) => [at, typedValue(draft, at)]);
-  const removal = action === "move" && from && { [from.id]: null };
-  return changing({ ...removal, [id]: Object.fromEntries(fields) });
+  return { changes: changesOf(scope, id, Object.fromEntries(fields)) };
 }
 
 function explain(error: unknown): string {

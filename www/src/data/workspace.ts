@@ -1,8 +1,9 @@
 // All that the page holds: the files that are open, the edits to them, and what went wrong.
 
-import { type Ledger, type Lineages, QuotaError, type Settings } from "daily-quota";
+import type { Ledger, Lineages, QuotaError, Settings } from "daily-quota";
 import { type JsonFile, readJsonFile } from "daily-quota/files";
-import { quotasOf, type Standing, standingsOf, type Usage } from "./quotas.js";
+import { locate, quotasOf } from "daily-quota/host";
+import { type Standing, standingsOf, type Usage } from "./quotas.js";
 import * as reading from "./reading.js";
 import * as sample from "./sample.js";
 
@@ -193,11 +194,7 @@ export class Workspace {
   }
 
   #locate(error: unknown, organization = this.organization): string {
-    if (!(error instanceof QuotaError)) return String(error);
-    const { code, path, problem } = error;
-    if (code === "internal-error" || /^(records|now|until)/.test(path)) return error.message;
-    const file = (path.startsWith("lineages") && this.lineages) || organization;
-    return `${code}: ${file.name}:${file.lineOf(path)}: ${path} ${problem}`;
+    return (locate(error, { organization, lineages: this.lineages }) as Error).message;
   }
 }
 

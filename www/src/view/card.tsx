@@ -1,14 +1,15 @@
+import type { Written } from "daily-quota/host";
 import type { Action } from "../data/draft.js";
-import type { Quota, Standing } from "../data/quotas.js";
+import type { Standing } from "../data/quotas.js";
 import { HistoryChart } from "./chart.js";
 import { Badge, Figures } from "./standing.js";
 
 const ACTIONS = { edit: "Edit", reset: "Reset", move: "Move", remove: "Remove" };
 
 interface Props {
-  quota: Quota;
+  quota: Written;
   standing: Standing | undefined;
-  onAction(action: Action, quota: Quota): void;
+  onAction(action: Action, quota: Written): void;
 }
 
 export function Card({ quota, standing, onAction }: Props) {

@@ -1,7 +1,7 @@
 import * as charts from "chart.js";
 import { wallClock } from "daily-quota";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isStopped, type Standing } from "../data/quotas.js";
+import type { Standing } from "../data/quotas.js";
 import { compact, dateOf, grouped } from "./format.js";
 
 const { Chart, BarController, BarElement, LineController, LineElement, PointElement } = charts;
@@ -15,7 +15,7 @@ const colour = (name: string) =>
 
 /** The last days against the limit. It is drawn once it is near the screen. */
 export function HistoryChart({ standing }: { standing: Standing }) {
-  const { days, entry } = standing;
+  const { days } = standing;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [chart, setChart] = useState<charts.Chart>();
 
@@ -42,7 +42,7 @@ export function HistoryChart({ standing }: { standing: Standing }) {
     if (chart) fill(chart, standing);
   }, [chart, standing]);
 
-  const stopped = days.filter((day) => isStopped(day, entry.limit)).length;
+  const stopped = days.filter((day) => day.spent).length;
   const busiest = Math.max(...days.map(({ count }) => Number(count)));
   return (
     <figure class="chart">
@@ -101,6 +101,6 @@ function fill(chart: charts.Chart, { days, entry: { limit, timeZone } }: Standin
   chart.data.labels = days.map(({ dayStart }) => dateOf(wallClock(dayStart, timeZone)));
   line.data = days.map(() => limit);
   bars.data = days.map(({ count }) => Number(count));
-  bars.backgroundColor = days.map((day) => (isStopped(day, limit) ? over : under));
+  bars.backgroundColor = days.map((day) => (day.spent ? over : under));
   chart.update();
 }

@@ -1,7 +1,8 @@
 import type { Settings } from "daily-quota";
+import { documentOf, findQuota } from "daily-quota/host";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Action, type Draft, type Outcome, outcomeOf } from "../data/draft.js";
-import { alone, findQuota, refusalOf, standingsOf, type Usage } from "../data/quotas.js";
+import { standingsOf, type Usage } from "../data/quotas.js";
 import type { Workspace } from "../data/workspace.js";
 import { HistoryChart } from "./chart.js";
 import { Fields } from "./fields.js";
@@ -97,9 +98,9 @@ function Preview({ draft: { action, scope, id }, settings, usage }: PreviewProps
   if (!quota) return <p class="hint">The preview shows once every field is valid.</p>;
   try {
     // Counting this quota alone keeps each keystroke quick, however many others there are.
-    const [standing] = standingsOf(alone(quota), usage);
+    const [standing] = standingsOf(documentOf([quota]), usage);
     if (!standing) return null;
-    const refusal = action !== "remove" && refusalOf(standing, usage);
+    const refusal = action !== "remove" && standing.entry.refusal;
     return (
       <>
         <h3>

@@ -19,7 +19,7 @@ const anyDate = new Intl.DateTimeFormat("en-US", {
 
 export const STATE_WORDS: Record<State, string> = {
   spent: "Spent",
-  near: "Past 80%",
+  warning: "Past 80%",
   fine: "Fine",
   orphaned: "Orphaned",
 };

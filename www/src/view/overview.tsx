@@ -1,6 +1,7 @@
+import { findQuota, quotasOf } from "daily-quota/host";
 import { useState } from "preact/hooks";
 import { type Draft, draftOf } from "../data/draft.js";
-import { findQuota, quotasOf, type Standing, type State, shareOf } from "../data/quotas.js";
+import { type Standing, type State, shareOf } from "../data/quotas.js";
 import type { Count, Workspace } from "../data/workspace.js";
 import { Card } from "./card.js";
 import { STATE_WORDS } from "./format.js";

@@ -1,0 +1,79 @@
+// Where things stand in the organization document. Rust checks what stands there.
+
+import { type Fields, isPlain, unexpected } from "../input/given.js";
+import type { Scope, Settings } from "../types.js";
+
+/** A quota as the document has it. Its leaf may be anything. */
+export interface Written {
+  scope: Scope;
+  id: string;
+  leaf: unknown;
+}
+
+/** Each scope's quotas by id. */
+export type Levels = Record<Scope, Fields>;
+
+/** What the document, and a write's `changes`, call each scope's level. */
+export const LEVEL_NAMES = { account: "daily", key: "keys" } as const;
+
+export const SCOPES = Object.keys(LEVEL_NAMES) as readonly Scope[];
+
+const NOTHING: Fields = Object.freeze({});
+
+export function level(value: unknown, path: string): Fields {
+  if (value === undefined) return NOTHING;
+  if (isPlain(value)) return value;
+  throw unexpected("bad-settings", path, value, "a plain object");
+}
+
+export function levelsOf(settings: unknown): Levels {
+  if (!isPlain(settings)) throw unexpected("bad-settings", "settings", settings, "a plain object");
+  const limits = level(level(settings.launch, "launch").limits, "launch.limits");
+  const tokens = level(limits.tokens, "launch.limits.tokens");
+  return {
+    account: level(tokens.daily, "launch.limits.tokens.daily"),
+    key: level(tokens.keys, "launch.limits.tokens.keys"),
+  };
+}
+
+/** The document with these levels in place of its own. */
+export function withLevels(settings: Settings, levels: Partial<Levels>): Settings {
+  const { launch } = settings;
+  const named = SCOPES.filter((scope) => levels[scope]).map((it) => [LEVEL_NAMES[it], levels[it]]);
+  if (named.length === 0) return { ...settings };
+  const tokens = { ...launch?.limits?.tokens, ...Object.fromEntries(named) };
+  return { ...settings, launch: { ...launch, limits: { ...launch?.limits, tokens } } };
+}
+
+export function quotasIn(levels: Levels): Written[] {
+  return SCOPES.flatMap((scope) =>
+    Object.entries(levels[scope]).map(([id, leaf]) => ({ scope, id, leaf })),
+  );
+}
+
+/** Every quota of a document, in the order of a report. */
+export const quotasOf = (settings: Settings): Written[] => quotasIn(levelsOf(settings));
+
+/** A document with these quotas alone. */
+export function documentOf(quotas: readonly Written[]): Settings {
+  const levels = Object.entries(Object.groupBy(quotas, ({ scope }) => scope)).map(
+    ([scope, own]) => [scope, Object.fromEntries(own.map(({ id, leaf }) => [id, leaf]))],
+  );
+  return withLevels({}, Object.fromEntries(levels));
+}
+
+/** Whether a question about these quotas must be given lineages. */
+export function needsLineages({ key }: Levels): boolean {
+  for (const _ in key) return true;
+  return false;
+}
+
+/** The names in the document's `plugins["limit-check"]`. */
+export function enabledPlugins(settings: Settings): string[] {
+  const names = level(settings.plugins, "plugins")["limit-check"];
+  if (names === undefined) return [];
+  if (Array.isArray(names) && [...names].every((name) => typeof name === "string")) {
+    return [...new Set(names)];
+  }
+  throw unexpected("bad-settings", "plugins.limit-check", names, "an array of plug-in names");
+}

@@ -1,0 +1,116 @@
+//! Checked quotas, and the questions that are put to them.
+
+use wasm_bindgen::prelude::*;
+
+use super::answers::Answers;
+use super::columns::Columns;
+use super::document::written;
+use super::ledger::Ledger;
+use crate::js::from_js;
+use crate::quota::owner::Owner;
+use crate::{Count, Given, Instant, Question, Records, Subject, Terms, check_days};
+
+#[wasm_bindgen]
+extern "C" {
+    /// One call's arguments, each as a `Given`, and `undefined` where there is none.
+    #[wasm_bindgen(extends = Answers)]
+    pub type Call;
+
+    /// `mayLaunch`, `report` or `history`, as 0, 1 or 2.
+    #[wasm_bindgen(method, getter)]
+    fn method(this: &Call) -> u8;
+    #[wasm_bindgen(method, getter)]
+    fn account(this: &Call) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn key(this: &Call) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn moment(this: &Call) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn until(this: &Call) -> JsValue;
+    #[wasm_bindgen(method, getter)]
+    fn days(this: &Call) -> JsValue;
+    #[wasm_bindgen(method, getter, js_name = isDetailed)]
+    fn is_detailed(this: &Call) -> bool;
+}
+
+/// A document's checked quotas.
+#[wasm_bindgen]
+pub struct Quotas(crate::Quotas);
+
+#[wasm_bindgen]
+impl Quotas {
+    /// Checks them, and the lineages if they are needed.
+    #[wasm_bindgen(constructor)]
+    pub fn new(quotas: JsValue, lineages: JsValue) -> Result<Self, JsValue> {
+        let lineages: Option<Vec<Vec<Given>>> = from_js(lineages)?;
+        Ok(Self(crate::Quotas::check(&written(quotas)?, lineages.as_deref())?))
+    }
+
+    /// The account of each owner, by its number. It is empty for one that is not an account.
+    pub fn accounts(&self) -> Vec<String> {
+        let name = |owner: &Owner| {
+            if let Owner::Account(name) = owner { name.clone() } else { String::new() }
+        };
+        self.0.owners.all.iter().map(name).collect()
+    }
+
+    /// Answers from an array.
+    #[wasm_bindgen(js_name = askColumns)]
+    pub fn ask_columns(&self, call: &Call, columns: &Columns) -> Result<(), JsValue> {
+        self.ask(call, Source::Columns(columns))
+    }
+
+    /// Answers from a ledger.
+    #[wasm_bindgen(js_name = askLedger)]
+    pub fn ask_ledger(&self, call: &Call, ledger: &Ledger) -> Result<(), JsValue> {
+        self.ask(call, Source::Ledger(ledger))
+    }
+
+    fn ask(&self, call: &Call, records: Source<'_>) -> Result<(), JsValue> {
+        let subject = match call.account() {
+            absent if absent.is_undefined() => None,
+            account => Some(Subject::check(from_js(account)?, &from_js(call.key())?)?),
+        };
+        let now = Instant::check_clock(&from_js(call.moment())?, "now")?;
+        let until = match call.until() {
+            absent if absent.is_undefined() => None,
+            until => Some(Instant::check_clock(&from_js(until)?, "until")?),
+        };
+        let terms = Terms { now, until };
+        match (call.method(), subject) {
+            (0, Some(subject)) => {
+                let spent = self.0.may_launch(&subject, records, terms)?;
+                spent.iter().for_each(|entry| call.take_entry(entry, true));
+            }
+            (1, subject) => {
+                let (entries, is_detailed) =
+                    (self.0.report(subject.as_ref(), records, terms)?, call.is_detailed());
+                entries.iter().for_each(|entry| call.take_entry(entry, is_detailed));
+            }
+            _ => {
+                let histories =
+                    self.0.history(check_days(&from_js(call.days())?)?, records, terms)?;
+                for (quota, days) in histories.into_iter().enumerate() {
+                    days.into_iter().for_each(|day| call.take_day(quota, day));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+enum Source<'a> {
+    Columns(&'a Columns),
+    Ledger(&'a Ledger),
+}
+
+impl Records for Source<'_> {
+    type Error = JsValue;
+
+    fn count(self, question: &Question<'_>) -> Result<Vec<Count>, JsValue> {
+        match self {
+            Self::Columns(columns) => columns.count(question),
+            Self::Ledger(ledger) => ledger.0.borrow_mut().count(question),
+        }
+    }
+}
