@@ -21,12 +21,16 @@ export function periodsOf({ prices }: ModelInfo): ConditionalPrice[] {
   return Array.isArray(prices) ? prices : [{ prices }];
 }
 
-/** `serviceTier` is a response's `service_tier`, such as `priority` or `batch`. */
-export function bandsOf(model: ModelInfo, serviceTier?: string): Rates["bands"] {
-  const periods = periodsOf(model);
-  const variants = (model.price_variants ?? []).filter(({ when }) =>
+/** How a service tier, such as `priority` or `batch`, changes them. */
+export function variantsOf(model: ModelInfo, serviceTier: string | undefined): ConditionalPrice[] {
+  return (model.price_variants ?? []).filter(({ when }) =>
     Object.values(when).every((value) => value === serviceTier),
   );
+}
+
+export function bandsOf(model: ModelInfo, serviceTier: string | undefined): Rates["bands"] {
+  const periods = periodsOf(model);
+  const variants = variantsOf(model, serviceTier);
   // A variant lists only what differs from the prices of its time, and the first listed wins.
   const starts = new Set([...periods, ...variants].map(startOf).sort((a, b) => a - b));
   const varied = (start: number): ConditionalPrice => {

@@ -7,7 +7,7 @@ import {
   type Provider,
 } from "@pydantic/genai-prices";
 import { QuotaError } from "../input/error.js";
-import { bandsOf, periodsOf } from "./bands.js";
+import { bandsOf, periodsOf, variantsOf } from "./bands.js";
 import type { Rates } from "./cost.js";
 import { bareName, undated } from "./model-name.js";
 import { dearest, newestOfFamily } from "./stand-in.js";
@@ -23,33 +23,39 @@ export interface Service {
 /** Those who serve others' models. One's price is an estimate of another's. */
 const HOSTS = ["groq", "aws", "together", "openrouter"];
 /** What may follow a listed name and leave it the same model. */
-const SAME_MODEL = /^(?:-(?:preview|exp|latest|\d{2,}))*$/;
+const SAME_MODEL = /^(?:-(?:preview|exp|latest|\d\d-\d\d|\d{3,}|e?\d+b-it|v\d:\d))*$/;
+/** The service tiers that cost more than the standard one. */
+const PREMIUM: unknown[] = ["priority", "fast"];
 
 /** A model's listed rates, else those of its family's newest, else of its provider's dearest. */
 export function ratesOf(model: string, service: Service = { provider: "anthropic" }): Rates {
   const id = model.trim().toLowerCase();
   const name = bareName(id);
-  const rates = (entry: ModelInfo | undefined, estimated: boolean) =>
-    entry && { pricedAs: entry.id, estimated, bands: bandsOf(entry, service.serviceTier) };
-  const among = (providers: (Provider | undefined)[], find: Finder) =>
-    providers.map((provider) => provider && find(provider, name)).find(Boolean);
-  const listed: Finder = (provider) => entryOf(provider, [name, undated(name), id]);
-  const named = (providerId: string) => findProvider({ providerId });
-
+  const names = [name, undated(name), id];
   const maker = findProvider({ modelId: name }) ?? findProvider({ modelId: id });
-  const own = [maker, named(service.provider)];
-  const found =
-    rates(among(own, listed), false) ??
-    rates(
-      among(maker ? [] : HOSTS.map(named), (host) => paid(listed(host, name))),
-      true,
-    ) ??
-    rates(among(own, newestOfFamily) ?? among([...own, named("openai")], dearest), true);
-  if (!found) throw new QuotaError("internal-error", "the price list", "has no prices");
-  return found;
+  const own = [maker?.id ?? "", service.provider];
+
+  const listed = firstOf(own, (provider) => entryOf(provider, names));
+  const entry =
+    listed ??
+    firstOf(maker ? [] : HOSTS, (host) => paid(entryOf(host, names))) ??
+    firstOf(own, (provider) => newestOfFamily(provider, name)) ??
+    firstOf([...own, "openai"], dearest);
+  if (!entry) throw new QuotaError("internal-error", "the price list", "has no prices");
+
+  const { serviceTier } = service;
+  const lacksPremium = PREMIUM.includes(serviceTier) && variantsOf(entry, serviceTier).length === 0;
+  return {
+    pricedAs: entry.id,
+    estimated: !listed || lacksPremium,
+    bands: bandsOf(entry, serviceTier),
+  };
 }
 
-type Finder = (provider: Provider, name: string) => ModelInfo | undefined;
+function firstOf(providerIds: string[], find: (provider: Provider) => ModelInfo | undefined) {
+  const providers = providerIds.values().map((providerId) => findProvider({ providerId }));
+  return providers.map((provider) => provider && find(provider)).find(Boolean);
+}
 
 function entryOf(provider: Provider, names: string[]): ModelInfo | undefined {
   // A model that is billed by the minute or the page has no price for tokens. One with none is free.
@@ -70,9 +76,9 @@ function fits(rule: MatchLogic, name: string): boolean {
   if ("and" in rule) return rule.and.every((each) => fits(each, name));
   if ("regex" in rule) return new RegExp(rule.regex).test(name);
   if ("equals" in rule) return name === rule.equals.toLowerCase();
-  if ("ends_with" in rule) return name.endsWith(rule.ends_with.toLowerCase());
-  const text = ("contains" in rule ? rule.contains : rule.starts_with).toLowerCase();
+  const text = Object.values(rule).join().toLowerCase().replace(/-$/, "");
   const at = name.indexOf(text);
-  if (at < 0 || (at > 0 && "starts_with" in rule)) return false;
-  return text.endsWith("-") || SAME_MODEL.test(name.slice(at + text.length));
+  // A region or a vendor may come first, as in `us.amazon.nova-pro`.
+  const isAtStart = at === 0 || (at > 0 && name[at - 1] === ".");
+  return isAtStart && SAME_MODEL.test(name.slice(at + text.length));
 }
