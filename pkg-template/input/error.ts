@@ -9,6 +9,7 @@ export type ErrorCode =
   | "bad-lineages"
   | "bad-days"
   | "bad-file"
+  | "bad-prices"
   | "bad-policy"
   | "bad-call"
   | "bad-setup"
