@@ -22,10 +22,18 @@ export function periodsOf({ prices }: ModelInfo): ConditionalPrice[] {
 }
 
 /** How a service tier, such as `priority` or `batch`, changes them. */
-export function variantsOf(model: ModelInfo, serviceTier: string | undefined): ConditionalPrice[] {
+function variantsOf(model: ModelInfo, serviceTier: string | undefined): ConditionalPrice[] {
   return (model.price_variants ?? []).filter(({ when }) =>
     Object.values(when).every((value) => value === serviceTier),
   );
+}
+
+/** How many times the standard price to take for a dearer tier that the list has no price for. */
+export function unlistedPremium(model: ModelInfo, serviceTier: string | undefined): number {
+  const isDearer = serviceTier === "priority" || serviceTier === "fast";
+  if (!isDearer || variantsOf(model, serviceTier).length > 0) return 1;
+  // Twice is usual. Anthropic's first fast modes cost more.
+  return /^claude-opus-4-[67]$/.test(model.id) ? 6 : 2;
 }
 
 export function bandsOf(model: ModelInfo, serviceTier: string | undefined): Rates["bands"] {
@@ -41,14 +49,16 @@ export function bandsOf(model: ModelInfo, serviceTier: string | undefined): Rate
       prices: Object.assign({}, ...layers.map((layer) => layer?.prices)),
     };
   };
-  return (variants.length ? [...starts].map(varied) : periods).flatMap(tiersOf) as Rates["bands"];
+  const premium = unlistedPremium(model, serviceTier);
+  const served = variants.length ? [...starts].map(varied) : periods;
+  return served.flatMap((period) => tiersOf(period, premium)) as Rates["bands"];
 }
 
 function startOf({ constraint }: ConditionalPrice): number {
   return constraint?.type === "start_date" ? Date.parse(constraint.start_date) : 0;
 }
 
-function tiersOf(period: ConditionalPrice): Band[] {
+function tiersOf(period: ConditionalPrice, premium: number): Band[] {
   const { constraint, prices } = period;
   const when: Pick<Band, "from" | "daily"> = {};
   if (constraint?.type === "start_date") when.from = startOf(period);
@@ -61,17 +71,20 @@ function tiersOf(period: ConditionalPrice): Band[] {
   );
   const longer = [...new Set(tiers)].sort((a, b) => a - b);
   return [
-    { ...bandAt(prices, 0), ...when },
-    ...longer.map((over) => ({ ...bandAt(prices, over + 1), ...when, over })),
+    { ...bandAt(prices, 0, premium), ...when },
+    ...longer.map((over) => ({ ...bandAt(prices, over + 1, premium), ...when, over })),
   ];
 }
 
 /** The prices for a prompt of this many tokens. What has no price of its own costs as input does. */
-export function bandAt(prices: ModelPrice, prompt: number): Band {
+export function bandAt(prices: ModelPrice, prompt: number, premium = 1): Band {
   const rate = (key: string) => {
     const price = prices[key];
-    if (typeof price !== "object") return price;
-    return price.tiers.findLast((tier) => prompt > tier.start)?.price ?? price.base;
+    const dollars =
+      typeof price === "object"
+        ? (price.tiers.findLast((tier) => prompt > tier.start)?.price ?? price.base)
+        : price;
+    return dollars && key.endsWith("_mtok") ? dollars * premium : dollars;
   };
   const input = rate("input_mtok") ?? 0;
   const band: Band = {

@@ -7,7 +7,7 @@ import {
   type Provider,
 } from "@pydantic/genai-prices";
 import { QuotaError } from "../input/error.js";
-import { bandsOf, periodsOf, variantsOf } from "./bands.js";
+import { bandsOf, periodsOf, unlistedPremium } from "./bands.js";
 import type { Rates } from "./cost.js";
 import { bareName, undated } from "./model-name.js";
 import { dearest, newestOfFamily } from "./stand-in.js";
@@ -24,8 +24,6 @@ export interface Service {
 const HOSTS = ["groq", "aws", "together", "openrouter"];
 /** What may follow a listed name and leave it the same model. */
 const SAME_MODEL = /^(?:-(?:preview|exp|latest|\d\d-\d\d|\d{3,}|e?\d+b-it|v\d:\d))*$/;
-/** The service tiers that cost more than the standard one. */
-const PREMIUM: unknown[] = ["priority", "fast"];
 
 /** A model's listed rates, else those of its family's newest, else of its provider's dearest. */
 export function ratesOf(model: string, service: Service = { provider: "anthropic" }): Rates {
@@ -44,12 +42,8 @@ export function ratesOf(model: string, service: Service = { provider: "anthropic
   if (!entry) throw new QuotaError("internal-error", "the price list", "has no prices");
 
   const { serviceTier } = service;
-  const lacksPremium = PREMIUM.includes(serviceTier) && variantsOf(entry, serviceTier).length === 0;
-  return {
-    pricedAs: entry.id,
-    estimated: !listed || lacksPremium,
-    bands: bandsOf(entry, serviceTier),
-  };
+  const estimated = !listed || unlistedPremium(entry, serviceTier) > 1;
+  return { pricedAs: entry.id, estimated, bands: bandsOf(entry, serviceTier) };
 }
 
 function firstOf(providerIds: string[], find: (provider: Provider) => ModelInfo | undefined) {

@@ -237,8 +237,11 @@ test("Gemini: an interaction", async () => {
     total_tool_use_tokens: 500,
     total_output_tokens: 200,
     total_thought_tokens: 300,
+    input_tokens_by_modality: [{ modality: "audio", tokens: 1400 }],
+    cached_tokens_by_modality: [{ modality: "audio", tokens: 1000 }],
+    grounding_tool_count: [{ type: "google_search", count: 2 }],
   };
   answer({ id: "i", status: "completed", model: "gemini-2.5-flash", steps: [], usage });
   const interaction = await google.interactions.create({ model: "m", input: "Hi" });
-  assert.deepEqual(usageOf(interaction), used(1500, 500, 0, 3000, "gemini-2.5-flash", 0.00179));
+  assert.deepEqual(usageOf(interaction), APIS.Gemini.expected);
 });

@@ -43,14 +43,18 @@ test("every listed model costs what the list says, in each tier and at each time
           const prompt_tokens_details = { cached_tokens: 500, cache_write_tokens: 30 };
           const usage = { prompt_tokens, completion_tokens: 70, prompt_tokens_details };
           const ours = usageOf(completion(usage, { model: id, service_tier }));
+          const isListed =
+            service_tier !== "priority" ||
+            theirs.model.price_variants?.some(({ when }) => when.service_tier === "priority");
+          assert.equal(ours.estimated, !isListed, id);
+          if (!isListed) continue;
           near(ours.cost, theirs.total_price, `${id} ${service_tier} ${timestamp.toISOString()}`);
-          if (!service_tier) assert.equal(ours.estimated, false, id);
           compared++;
         }
       }
     }
   }
-  assert.ok(compared > 3000, `${compared}`);
+  assert.ok(compared > 2000, `${compared}`);
 });
 
 test("a platform's id, a context suffix and a date leave the model the same", () => {
@@ -108,7 +112,11 @@ test("a model that only hosts list is estimated at a host's price", () => {
 });
 
 test("a dearer service that the list has no price for is an estimate", () => {
-  assert.equal(claude("claude-opus-4-6", {}, { speed: "fast" }).estimated, true);
+  for (const [model, times] of Object.entries({ "claude-opus-4-6": 6, "claude-opus-5": 2 })) {
+    const fast = claude(model, {}, { speed: "fast" });
+    near(fast.cost, times * claude(model).cost, model);
+    assert.equal(fast.estimated, true);
+  }
   assert.equal(claude("claude-opus-4-6", {}, { service_tier: "priority" }).estimated, false);
   assert.equal(chat("gpt-5", { service_tier: "priority" }).estimated, false);
 });
