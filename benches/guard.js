@@ -5,8 +5,14 @@ import { createCeilings, memoryStore, sqliteStore } from "daily-quota/ceilings";
 import { guard } from "daily-quota/mcp";
 import { z } from "zod";
 import { INFO, inMemory, SDKS } from "../tests/support/mcp.js";
-import { database, memoryLimiter, policyWith, sqliteLimiter, unionWith } from "./lib/limiters.js";
-import { heading, race, ratioRow } from "./lib/measure.js";
+import {
+  database,
+  limitersWith,
+  memoryLimiter,
+  policyWith,
+  sqliteLimiter,
+} from "./lib/limiters.js";
+import { heading, race, ratioRow, sizeRow } from "./lib/measure.js";
 
 const saved = () => ({ content: [{ type: "text", text: "saved" }] });
 
@@ -27,11 +33,11 @@ function guarded(sdk, store) {
 }
 
 async function wrapped(sdk, create) {
-  const union = await unionWith(1e12, create);
-  return serverWith(sdk, () => union.consume("ada").then(saved));
+  const consume = await limitersWith(1e12, create);
+  return serverWith(sdk, ({ notes }) => consume("ada", notes.length).then(saved));
 }
 
-async function compare(work, sdk, servers, { length = 1, target }) {
+async function time(sdk, servers, length = 1) {
   const notes = Array.from({ length }, (_, index) => `note ${index}`);
   const sides = [];
   for (const server of servers) {
@@ -39,20 +45,22 @@ async function compare(work, sdk, servers, { length = 1, target }) {
     assert.deepEqual(await call("save", { notes }), saved());
     sides.push(() => call("save", { notes }));
   }
-  ratioRow(work, await race(...sides, { millis: 200 }), target);
+  return race(...sides, { rounds: 21, millis: 80 });
 }
 
 heading("A write through the MCP guard", "a handler that calls rate-limiter-flexible");
 for (const [version, sdk] of Object.entries(SDKS)) {
   const onDisk = [guarded(sdk, sqliteStore(database())), wrapped(sdk, sqliteLimiter(database()))];
-  await compare(`SDK ${version}, SQLite`, sdk, onDisk, { target: 2 });
+  ratioRow(`SDK ${version}, SQLite`, await time(sdk, onDisk), 2);
+  const inProcess = [guarded(sdk, memoryStore()), wrapped(sdk, memoryLimiter)];
+  ratioRow(`SDK ${version}, memory`, await time(sdk, inProcess));
+}
+
+heading("What the guard adds, with counters in memory", "no guard");
+for (const [version, sdk] of Object.entries(SDKS)) {
   for (const length of [1, 500]) {
-    const servers = [guarded(sdk, memoryStore()), wrapped(sdk, memoryLimiter)];
-    await compare(`SDK ${version}, memory, a batch of ${length}`, sdk, servers, {
-      length,
-      target: 2,
-    });
+    const times = await time(sdk, [guarded(sdk, memoryStore()), serverWith(sdk, saved)], length);
+    ratioRow(`SDK ${version}, a batch of ${length}`, times);
+    sizeRow("the same, as a share of the call", 100 * (times[0] / times[1] - 1), 10, "%");
   }
-  const unlimited = [guarded(sdk, memoryStore()), serverWith(sdk, saved)];
-  await compare(`SDK ${version}, memory, against a server with no limit`, sdk, unlimited, {});
 }

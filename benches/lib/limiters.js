@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { RateLimiterMemory, RateLimiterSQLite, RateLimiterUnion } from "rate-limiter-flexible";
+import { RateLimiterMemory, RateLimiterSQLite } from "rate-limiter-flexible";
 import { temporaryFolder } from "../../tests/support/folder.js";
 
 const COUNTS = ["calls", "writes", "rows"];
@@ -13,13 +13,18 @@ export const policyWith = (limit) => ({
   ceilings: COUNTS.map((counts) => ({ name: counts, counts, limit })),
 });
 
-/** The same three in rate-limiter-flexible. `create` makes one limiter from its options. */
-export async function unionWith(limit, create) {
+/**
+ * The same three in rate-limiter-flexible. `create` makes one limiter from its options. Its
+ * `RateLimiterUnion` is slower, and cannot take a batch's size from one limiter alone.
+ */
+export async function limitersWith(limit, create) {
   const limiters = [];
   for (const keyPrefix of COUNTS) {
     limiters.push(await create({ keyPrefix, points: limit, duration: 86_400 }));
   }
-  return new RateLimiterUnion(...limiters);
+  const [calls, writes, changed] = limiters;
+  return (user, rows) =>
+    Promise.all([calls.consume(user), writes.consume(user), changed.consume(user, rows)]);
 }
 
 export const memoryLimiter = (options) => new RateLimiterMemory(options);

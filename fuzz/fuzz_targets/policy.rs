@@ -3,19 +3,24 @@
 #![no_main]
 
 use daily_quota::Instant;
-use daily_quota::ceiling::Policy;
+use daily_quota::ceiling::{Call, Policy};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(policy) = Policy::parse(text) else { return };
-    let now = Instant::from_millis(text.len() as f64 * 7e9).unwrap();
-    let day = policy.schedule.day_holding(now).unwrap();
-    let limits = policy.ceilings.iter().map(|ceiling| ceiling.limit);
-    let halves: Vec<_> = limits.clone().map(|limit| limit / 2).collect();
+    let now = Instant::from_millis(text.len() as f64 * 7e7).unwrap();
+    let (tier, tool) = (policy.tiers().pop(), policy.tools().pop());
+    let limits = || policy.ceilings.iter().map(|ceiling| ceiling.limit(tier));
 
-    for amount in [0, 1, 50, (1 << 53) - 1] {
-        let refusal = policy.refusal(&halves, &vec![amount; halves.len()], day);
-        assert_eq!(refusal.is_none(), limits.clone().all(|limit| limit / 2 + amount <= limit));
+    let half_spent = policy.standing(tier, limits().map(|limit| limit / 2), &[], now).unwrap();
+    for rows in [None, Some(0), Some(1), Some(50), Some((1 << 53) - 1)] {
+        let call = Call { tool, rows };
+        let fits = half_spent.allowances.iter().all(|one| {
+            one.ceiling.amount(call).is_none_or(|amount| one.used + amount.max(1) <= one.limit)
+        });
+        let refusal = half_spent.refusal(call);
+        assert_eq!(refusal.is_none(), fits);
+        assert!(refusal.is_none_or(|found| found.resets_at > now && !found.message.is_empty()));
     }
-    let full: Vec<_> = limits.collect();
-    assert_eq!(policy.advisory(&full, day).is_some(), full.iter().any(|&limit| limit > 0));
+    let spent = policy.standing(tier, limits(), &[], now).unwrap();
+    assert_eq!(spent.advisory().is_some(), limits().any(|limit| limit > 0));
 });

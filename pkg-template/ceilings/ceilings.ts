@@ -1,122 +1,161 @@
-import { checkDelay, isThenable, within } from "../input/deadline.js";
+import { checkDelay, within } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
-import { NAME_LENGTH, unexpected } from "../input/given.js";
+import { unexpected } from "../input/given.js";
+import { checkStore, type Store } from "../stores/store.js";
+import { checkCeiling, checkPositive, checkRows, checkTier, checkUser } from "./checks.js";
+import { type Counted, type Counters, type Frame, UNCOVERED } from "./counters.js";
 import { checkFailed } from "./failure.js";
-import { type Cost, ROWS, Rules } from "./rules.js";
-import type { Counters, Sum } from "./store.js";
-import type { Allowed, Ceilings, CeilingsOptions, Charge } from "./types.js";
+import { countersInMemory } from "./memory.js";
+import { countersInRedis } from "./redis/counters.js";
+import { Rules, type Toll } from "./rules.js";
+import { countersInSqlite } from "./sqlite.js";
+import type { Allowed, Ceilings, CeilingsOptions, TierOption } from "./types.js";
 
-interface Today {
+/** From the latest of the ceilings' starts to the first of their resets. */
+interface Current {
   start: number;
   end: number;
-  /** `end` in `toISOString` form. */
-  resetsAt: string;
   counters: Counters;
 }
 
-/** Per-user daily ceilings over a store. Throws `bad-policy`. */
+/** Per-user ceilings over a store. Throws `bad-policy`. */
 export function createCeilings(options: CeilingsOptions): Ceilings {
-  const { store, now: clock = () => Date.now() } = options;
   const rules = new Rules(options.policy);
   const timeoutMs = checkDelay(options.timeoutMs ?? 2000, "timeoutMs");
-  if (typeof store?.open !== "function") {
-    throw unexpected("bad-setup", "store", store, "memoryStore(), sqliteStore() or redisStore()");
-  }
-  const inTime = <T>(answer: T | PromiseLike<T>) => within(timeoutMs, "the store", answer);
+  const store = checkStore(options.store);
+  const { now: clock = () => Date.now() } = options;
 
-  let latest: Today | undefined;
-  function today(): Today {
+  let current: Current | undefined;
+  const holds = (now: number) => current !== undefined && now >= current.start && now < current.end;
+
+  /** Reads the clock, and opens the counters of the windows that hold it. */
+  function tick(): number {
     const moment = clock();
-    const holds = (now: number) => latest && now >= latest.start && now < latest.end;
-    if (Number.isInteger(moment) && holds(moment as number)) return latest as Today;
-    const { now, start, resetsAt } = rules.dayHolding(moment);
-    if (holds(now)) return latest as Today;
-    const { name: policy, ceilings } = rules;
-    const counters = store.open({ policy, ceilings, start, resetsAt, now });
-    latest = { start, end: resetsAt, resetsAt: new Date(resetsAt).toISOString(), counters };
-    return latest;
+    if (Number.isInteger(moment) && holds(moment as number)) return moment as number;
+    const now = rules.instant(moment);
+    if (holds(now)) return now;
+    const spans = rules.spansAt(now);
+    current = {
+      start: Math.max(...spans.map(({ start }) => start)),
+      end: Math.min(...spans.map(({ resetsAt }) => resetsAt)),
+      counters: countersIn(store, { policy: rules.name, spans, now, timeoutMs }),
+    };
+    return now;
+  }
+  const counters = () => (current as Current).counters;
+
+  /** What a call of `rows` spends from each ceiling. */
+  function amountsOf({ amounts, byRows }: Toll, rows: number): number[] {
+    if (byRows.length === 0) return amounts;
+    const own = amounts.slice();
+    for (const at of byRows) own[at] = rows;
+    return own;
   }
 
-  function refuse({ counts }: Sum, amounts: number[], { start, resetsAt }: Today): Charge {
-    const refusal = rules.refusal(counts, amounts, start);
-    if (!refusal) throw new QuotaError("bad-store", "the store", "refused a call that fits");
-    const [position, remaining, message] = refusal;
-    const ceiling = rules.ceilings[position]?.name as string;
-    return { allowed: false, code: "quota_exceeded", message, ceiling, remaining, resetsAt };
-  }
-
-  function settler(day: Today, user: string, cost: Cost, charged: number): Allowed["settle"] {
-    let id: string | undefined;
-    let settling: Promise<unknown> | undefined;
-    return async (changed) => {
-      const rows = checkRows(changed?.rows);
-      const amounts = cost.spends.map((spend) => (spend === ROWS ? rows - charged : 0));
-      const correct = async () => {
-        if (!amounts.some(Boolean)) return;
-        id ??= crypto.randomUUID();
-        await inTime(day.counters.correct(user, amounts, id));
-      };
-      // After a failure it may be tried again. The id keeps it from counting twice.
-      settling = settling ? settling.catch(correct) : correct();
-      await settling;
+  function allow(
+    advisory: string | null,
+    tool: string,
+    toll: Toll,
+    charged: number[],
+    correct: (changes: number[]) => unknown,
+  ): Allowed {
+    let storing: Promise<unknown> | undefined;
+    const spent = (amount = UNCOVERED) => Math.max(amount, 0);
+    async function replaceWith(really: number[]): Promise<void> {
+      const changes = charged.map((amount, at) => spent(really[at]) - spent(amount));
+      // One that failed changed nothing, so it may be tried again. One that is slow goes on.
+      storing ??= Promise.try(() => changes.some(Boolean) && correct(changes)).catch((error) => {
+        storing = undefined;
+        throw error;
+      });
+      await within(timeoutMs, "the store", storing);
+    }
+    return {
+      allowed: true,
+      advisory,
+      settle: async (changed) =>
+        changed?.write === false
+          ? replaceWith(rules.toll(tool, false).amounts)
+          : replaceWith(amountsOf(toll, checkRows(changed?.rows))),
+      release: () => replaceWith([]),
     };
   }
 
-  async function read(user: string): Promise<[Today, number[]]> {
-    const [day, nothing] = [today(), rules.ceilings.map(() => 0)];
-    return [day, (await inTime(day.counters.add(checkUser(user), nothing))).counts];
+  async function read(user: string, options: TierOption | undefined) {
+    const [tier, now] = [rules.tier(checkTier(options?.tier)), tick()];
+    return [await counters().read(checkUser(user), tier, now), tier, now] as const;
   }
 
   return {
     async charge(call) {
       try {
-        const { user, tool, write, rows: givenRows } = call ?? {};
+        const { user, tool, write, rows: givenRows, tier: givenTier } = call ?? {};
         checkUser(user);
         if (typeof tool !== "string") throw unexpected("bad-call", "tool", tool, "a tool's name");
         if (typeof write !== "boolean") throw unexpected("bad-call", "write", write, "a boolean");
-        const cost = rules.costOf(tool, write);
-        const rows = cost.needsRows ? checkRows(givenRows) : 0;
-        const amounts = cost.spends.map((spend) => (spend === ROWS ? rows : spend));
+        const tier = rules.tier(checkTier(givenTier));
+        const toll = rules.toll(tool, write);
+        const rows = toll.byRows.length > 0 ? checkRows(givenRows) : 0;
+        const amounts = amountsOf(toll, rows);
 
-        const day = today();
-        const pending = day.counters.add(user, amounts);
-        const sum = isThenable(pending) ? await inTime(pending) : pending;
-        if (sum.isAdded !== true) return refuse(sum, amounts, day);
-        const advisory = rules.advisory(sum.counts, day.start);
-        return { allowed: true, advisory, settle: settler(day, user, cost, rows) };
+        const now = tick();
+        const own = counters();
+        const pending = own.charge(user, amounts, tier, now);
+        const counted: Counted = pending instanceof Promise ? await pending : pending;
+        if (!counted.isAdded) {
+          const refusal = rules.refusal(counted, tier, now, toll, rows);
+          if (refusal) return refusal;
+          throw new QuotaError("bad-store", "the store", "refused a call that fits");
+        }
+        const { era } = counted;
+        const correct = (changes: number[]) => own.correct(user, changes, era, now);
+        let advisory: string | null = null;
+        try {
+          advisory = rules.advisory(counted, tier, now);
+        } catch {
+          // The call fits and has been charged. Only the words for it are missing.
+        }
+        return allow(advisory, tool, toll, amounts, correct);
       } catch (cause) {
         const isBadCall = cause instanceof QuotaError && cause.code === "bad-call";
         return checkFailed(cause, isBadCall ? `Its ${cause.path} ${cause.problem}.` : undefined);
       }
     },
 
-    async usage(user) {
-      const [{ resetsAt }, counts] = await read(user);
-      return rules.ceilings.map(({ name, limit }, position) => {
-        return { name, used: counts[position] as number, limit, resetsAt };
-      });
-    },
+    usage: async (user, options) => rules.allowances(...(await read(user, options))),
 
-    async advisory(user) {
-      const [{ start }, counts] = await read(user);
-      return rules.advisory(counts, start);
-    },
+    advisory: async (user, options) => rules.advisory(...(await read(user, options))),
 
     async reset(user) {
-      await inTime(today().counters.clear(checkUser(user)));
+      const now = tick();
+      await counters().reset(checkUser(user), now);
+    },
+
+    async grant(user, grant) {
+      const [ceiling, now] = [checkCeiling(rules, grant?.ceiling), tick()];
+      await counters().grant(checkUser(user), ceiling, checkPositive(grant.amount, "amount"), now);
+    },
+
+    async top(query) {
+      const [ceiling, now] = [checkCeiling(rules, query?.ceiling), tick()];
+      const count = checkPositive(query.count ?? 10, "count");
+      const users = (await counters().top(ceiling, count, now)).filter(({ used }) => used > 0);
+      return users.sort((a, b) => b.used - a.used || (a.user < b.user ? -1 : 1)).slice(0, count);
     },
 
     tools: rules.tools,
-    needsRows: (tool) => rules.costOf(tool, true).needsRows,
+    writeTools: rules.ceilings.flatMap(({ counts, tools }) => (counts === "calls" ? [] : tools)),
+    needsRows: (tool) => rules.toll(tool, true).byRows.length > 0,
   };
 }
 
-function checkUser(user: unknown): string {
-  if (typeof user === "string" && user.length > 0 && user.length <= NAME_LENGTH) return user;
-  throw unexpected("bad-call", "user", user, `a name of 1 to ${NAME_LENGTH} characters`);
-}
-
-function checkRows(rows: unknown): number {
-  if (Number.isSafeInteger(rows) && (rows as number) >= 0) return rows as number;
-  throw unexpected("bad-call", "rows", rows, "the whole number of records that it changes");
+function countersIn(store: Store, frame: Frame): Counters {
+  switch (store.kind) {
+    case "memory":
+      return countersInMemory(store, frame);
+    case "sqlite":
+      return countersInSqlite(store.sqlite, frame);
+    case "redis":
+      return countersInRedis(store.redis, frame);
+  }
 }

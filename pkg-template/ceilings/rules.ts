@@ -5,74 +5,129 @@ import { bytes } from "../generated/ceilings/bytes.js";
 import type { Rules as Checked } from "../generated/ceilings/exports.js";
 import { given, reading } from "../input/given.js";
 import { Engine } from "../wasm/engine.js";
+import { type Counted, isQuiet, type Span, type Tier, UNCOVERED } from "./counters.js";
+import type { Allowance, Ceiling, Exceeded } from "./types.js";
 
-/** In a list of spends, this stands for the call's rows. */
-export const ROWS = -1;
-
-/** What a call spends from each ceiling. */
-export interface Cost {
-  spends: number[];
-  needsRows: boolean;
+/** What a read, or a write, with one tool spends. */
+export interface Toll {
+  /** The tool's position among the policy's tools, or -1 for any other. */
+  tool: number;
+  isWrite: boolean;
+  /** For a call that changes no rows. */
+  amounts: number[];
+  /** The positions of the ceilings that count its rows. */
+  byRows: number[];
 }
 
-type Refusal = [ceiling: number, remaining: number, message: string];
-
-type Outline = [string, [name: string, limit: number, quietUpTo: number, tools: string[]][]];
+type Outline = [
+  name: string,
+  tools: string[],
+  tiers: string[],
+  ceilings: [name: string, per: string, counts: Ceiling["counts"], tools: string[]][],
+];
 
 /** No counter lives in it, so a trap loses nothing. */
 export const engine = new Engine(new WebAssembly.Module(bytes), createBindings);
 
 export class Rules {
   readonly name: string;
-  readonly ceilings: { name: string; limit: number; quietUpTo: number }[];
+  readonly ceilings: { name: string; per: string; counts: Ceiling["counts"]; tools: string[] }[];
   readonly tools: string[];
   readonly #json: string;
   readonly #checked = new WeakMap<object, Checked>();
-  /** For a read and for a write, of each tool that the policy names and of any other. */
-  readonly #costs: Map<string, [Cost, Cost]>;
-  readonly #otherCosts: [Cost, Cost];
-  #lastRefusal:
-    | { counts: number[]; amounts: number[]; now: number; refusal: Refusal | null }
-    | undefined;
+  readonly #toolPositions: Map<string, number>;
+  readonly #tierPositions: Map<string, number>;
+  /** Each is worked out when it is first needed, and stands one place on from its position. */
+  readonly #tolls: [read: Toll, write: Toll][] = [];
+  readonly #tiers: Tier[] = [];
+  #lastReset = { millis: Number.NaN, text: "" };
 
   constructor(policy: unknown) {
-    this.#json = reading("bad-policy", "policy", () => JSON.stringify(policy) ?? "null");
-    const [name, ceilings]: Outline = this.#ask((rules) => rules.outline());
+    // A `Map` of tiers would otherwise read as having none.
+    const plain = (_: string, value: unknown) => (value instanceof Map ? "a Map" : value);
+    this.#json = reading("bad-policy", "policy", () => JSON.stringify(policy, plain) ?? "null");
+    const [name, tools, tiers, ceilings]: Outline = this.#ask((rules) => rules.outline());
     this.name = name;
-    this.ceilings = ceilings.map(([name, limit, quietUpTo]) => ({ name, limit, quietUpTo }));
-    this.tools = [...new Set(ceilings.flatMap(([, , , tools]) => tools))];
-
-    const cost = (tool: string | undefined, isWrite: boolean): Cost => {
-      const spends = [...this.#ask((rules) => rules.spends(tool, isWrite))];
-      return { spends, needsRows: spends.includes(ROWS) };
-    };
-    this.#costs = new Map(this.tools.map((tool) => [tool, [cost(tool, false), cost(tool, true)]]));
-    this.#otherCosts = [cost(undefined, false), cost(undefined, true)];
+    this.tools = tools;
+    this.ceilings = ceilings.map(([name, per, counts, tools]) => ({ name, per, counts, tools }));
+    this.#toolPositions = new Map(tools.map((tool, at) => [tool, at]));
+    this.#tierPositions = new Map(tiers.map((tier, at) => [tier, at]));
   }
 
-  costOf(tool: string, isWrite: boolean): Cost {
-    return (this.#costs.get(tool) ?? this.#otherCosts)[isWrite ? 1 : 0];
+  toll(tool: string, isWrite: boolean): Toll {
+    const at = this.#toolPositions.get(tool) ?? -1;
+    this.#tolls[at + 1] ??= [this.#findToll(at, false), this.#findToll(at, true)];
+    return (this.#tolls[at + 1] as [Toll, Toll])[isWrite ? 1 : 0];
   }
 
-  dayHolding(moment: unknown): { now: number; start: number; resetsAt: number } {
-    const [now = 0, start = 0, resetsAt = 0] = this.#ask((rules) => rules.day(given(moment)));
-    return { now, start, resetsAt };
+  tier(name: string | undefined): Tier {
+    const position = name === undefined ? -1 : (this.#tierPositions.get(name) ?? -1);
+    this.#tiers[position + 1] ??= this.#findTier(position);
+    return this.#tiers[position + 1] as Tier;
   }
 
-  /** A runaway loop meets the same refusal over and over, so the last one is kept. */
-  refusal(counts: number[], amounts: number[], now: number): Refusal | null {
-    const last = this.#lastRefusal;
-    if (last?.now === now && isSame(last.counts, counts) && isSame(last.amounts, amounts)) {
-      return last.refusal;
+  instant(moment: unknown): number {
+    const reading = given(moment);
+    return this.#ask((rules) => rules.instant(reading));
+  }
+
+  spansAt(now: number): Span[] {
+    const bounds = this.#ask((rules) => rules.windows(now));
+    return this.ceilings.map(({ name, per }, at) => {
+      return { name, per, start: bounds[2 * at] as number, resetsAt: bounds[2 * at + 1] as number };
+    });
+  }
+
+  refusal(counted: Counted, tier: Tier, now: number, toll: Toll, rows: number): Exceeded | null {
+    return this.#ask((rules) => {
+      const changing = toll.isWrite ? rows : -1;
+      const message = rules.refusal(tier.position, flat(counted), now, toll.tool, changing);
+      if (message === undefined) return null;
+      const ceiling = this.ceilings[rules.ceiling]?.name as string;
+      const [remaining, resetsAt] = [rules.remaining, this.#isoString(rules.resetsAt)];
+      return { allowed: false, code: "quota_exceeded", message, ceiling, remaining, resetsAt };
+    });
+  }
+
+  advisory(counted: Counted, tier: Tier, now: number): string | null {
+    if (isQuiet(counted, tier)) return null;
+    return this.#ask((rules) => rules.advisory(tier.position, flat(counted), now)) ?? null;
+  }
+
+  allowances(counted: Counted, tier: Tier, now: number): Allowance[] {
+    const numbers = this.#ask((rules) => rules.allowances(tier.position, flat(counted), now));
+    return this.ceilings.map(({ name }, at) => {
+      const [limit = 0, extra = 0, reset = 0] = numbers.subarray(3 * at);
+      const [used, resetsAt] = [counted.counts[at] as number, this.#isoString(reset)];
+      return { name, used, limit, resetsAt, ...(extra > 0 && { extra }) };
+    });
+  }
+
+  #findToll(tool: number, isWrite: boolean): Toll {
+    const covering = new Set(this.#ask((rules) => rules.covering(tool, isWrite)));
+    const isRows = (at: number) => this.ceilings[at]?.counts === "rows";
+    const amounts = this.ceilings.map((_, at) =>
+      covering.has(at) ? Number(!isRows(at)) : UNCOVERED,
+    );
+    return { tool, isWrite, amounts, byRows: [...covering].filter(isRows) };
+  }
+
+  #findTier(position: number): Tier {
+    return this.#ask((rules) => {
+      return {
+        position,
+        limits: [...rules.limits(position)],
+        quietUpTo: [...rules.quietUpTo(position)],
+      };
+    });
+  }
+
+  /** `toISOString` would be a quarter of a refusal's time. */
+  #isoString(millis: number): string {
+    if (millis !== this.#lastReset.millis) {
+      this.#lastReset = { millis, text: new Date(millis).toISOString() };
     }
-    const refusal = this.#ask((rules) => rules.refusal(asTyped(counts), asTyped(amounts), now));
-    this.#lastRefusal = { counts, amounts, now, refusal };
-    return refusal;
-  }
-
-  advisory(counts: number[], now: number): string | null {
-    const isQuiet = this.ceilings.every(({ quietUpTo }, at) => (counts[at] as number) <= quietUpTo);
-    return isQuiet ? null : (this.#ask((rules) => rules.advisory(asTyped(counts), now)) ?? null);
+    return this.#lastReset.text;
   }
 
   #ask<T>(question: (rules: Checked) => T): T {
@@ -83,7 +138,6 @@ export class Rules {
   }
 }
 
-const isSame = (a: number[], b: number[]) => a.every((number, index) => number === b[index]);
-
 /** The glue copies with `set`, which takes a plain array. A typed one would cost an allocation. */
-const asTyped = (numbers: number[]) => numbers as unknown as Float64Array;
+const flat = ({ counts, portions }: Counted) =>
+  (portions.length > 0 ? counts.concat(portions) : counts) as unknown as Float64Array;

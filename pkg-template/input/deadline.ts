@@ -13,6 +13,9 @@ export function isThenable<T>(value: T | PromiseLike<T>): value is PromiseLike<T
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
 }
 
+export const timedOut = (what: string, millis: number): QuotaError =>
+  new QuotaError("timeout", what, `gave no answer in ${millis} ms`);
+
 /** `answer` itself if it is already here, or else a promise of it that gives up after `millis`. */
 export function within<T>(
   millis: number,
@@ -21,8 +24,7 @@ export function within<T>(
 ): T | Promise<T> {
   if (!isThenable(answer)) return answer;
   return new Promise((resolve, reject) => {
-    const giveUp = () => reject(new QuotaError("timeout", what, `gave no answer in ${millis} ms`));
-    const timer = setTimeout(giveUp, millis);
+    const timer = setTimeout(() => reject(timedOut(what, millis)), millis);
     const then = (settle: (outcome: T) => void) => (outcome: T) => {
       clearTimeout(timer);
       settle(outcome);

@@ -1,14 +1,14 @@
-// All that the guard takes from inside the SDK. Neither 1.x nor 2.x has a public hook that sees
-// every call, with its context, both before and after the server's own validation.
+// All that the guard takes from inside the SDK. 1.x has no hook on calls. The `use` of 2.x runs
+// inside any middleware that was added before it, and sees no annotations or validated arguments.
 
-import { unexpected } from "../input/given.js";
+import { isObject, unexpected } from "../input/given.js";
 import type { CallContext, GuardedServer } from "./types.js";
 
 export type Result = Record<string, unknown>;
 
 export interface Request {
   method: string;
-  params?: { name?: unknown; arguments?: unknown; task?: { ttl?: number } };
+  params?: { name?: unknown; arguments?: unknown; task?: object; taskId?: string };
 }
 
 export interface Context extends CallContext {
@@ -18,11 +18,18 @@ export interface Context extends CallContext {
   taskStore?: {
     createTask(options: object): Promise<{ taskId: string }>;
     storeTaskResult(taskId: string, status: "completed", result: Result): Promise<void>;
-    getTask(taskId: string): Promise<object>;
+    getTask(taskId: string): Promise<Result>;
+    getTaskResult(taskId: string): Promise<Result>;
   };
 }
 
 export type Handler = (request: Request, context: Context) => Promise<Result>;
+
+/** Puts a method's middleware around a handler. */
+export type Middleware = (handler: Handler) => Handler;
+
+/** Gives what answers a method in place of the server's handler and middleware. */
+type Interceptor = (handler: Handler, middleware: Middleware | undefined) => Handler;
 
 export interface Tool {
   enabled: boolean;
@@ -33,33 +40,82 @@ interface Internals {
   _registeredTools: Record<string, Tool>;
   _toolHandlersInitialized: boolean;
   validateToolInput(tool: Tool, args: unknown, name: string): Promise<unknown>;
+  createToolError(message: string): Result;
   server: {
     _requestHandlers: Map<string, Handler>;
     fallbackRequestHandler?: Handler;
     transport?: object;
     connect(...args: unknown[]): Promise<void>;
     onerror?(error: Error): void;
+    // Since 2.6.
+    use?: unknown;
+    _resolveRequestHandler(method: string): Handler | undefined;
+    _middlewareFor(method: string): unknown[];
+    _withMiddleware(method: string, handler: Handler): Handler;
   };
 }
 
-/** A call's validated arguments, or the SDK's own way of turning it down. */
-export type Validated = { args: unknown } | { reject(): Result };
+/** The SDK copies requests and results, so what must pass through it travels under this key. */
+const OURS = "daily-quota/guard";
 
-const INVALID_PARAMS = -32_602;
+/** Arguments that have been validated. No client can send one. */
+class Validated {
+  readonly #args: unknown;
+  constructor(args: unknown) {
+    this.#args = args;
+  }
+  static argsOf = (validated: Validated) => validated.#args;
+  toJSON(): undefined {}
+}
 
 export class Sdk {
+  /** The SDK's own check of a call's arguments. It rejects with the words for the client. */
+  readonly validate: Internals["validateToolInput"];
   readonly #mcp: Internals;
+  readonly #handlerOf: (method: string) => Handler | undefined;
+  readonly #interceptors = new Map<string, Interceptor>();
+  #isHandlerReplaced = false;
 
   constructor(server: GuardedServer) {
-    this.#mcp = server as Internals;
-    const isKnown =
-      this.#mcp?.server?._requestHandlers instanceof Map &&
-      typeof this.#mcp._registeredTools === "object" &&
-      typeof this.#mcp._toolHandlersInitialized === "boolean" &&
-      typeof this.#mcp.validateToolInput === "function";
-    if (!isKnown) {
-      throw unexpected("bad-setup", "server", server, "an McpServer of the SDK, 1.32 or 2.x");
+    const mcp = checkServer(server);
+    const handlers = mcp.server._requestHandlers;
+    const [get, set] = [handlers.get.bind(handlers), handlers.set.bind(handlers)];
+    this.#mcp = mcp;
+    this.#handlerOf = (method) => get(method) ?? mcp.server.fallbackRequestHandler;
+    this.validate = mcp.validateToolInput.bind(mcp);
+
+    mcp.validateToolInput = (tool, args, name) => {
+      const ours = (args as Result | undefined)?.[OURS];
+      if (ours instanceof Validated) return Promise.resolve(Validated.argsOf(ours));
+      return this.validate(tool, args, name);
+    };
+    const createToolError = mcp.createToolError.bind(mcp);
+    mcp.createToolError = (message) => ({ ...createToolError(message), [OURS]: "thrown" });
+    handlers.set = (method, handler) => {
+      if (method === "tools/call" && mcp._toolHandlersInitialized) this.#isHandlerReplaced = true;
+      return set(method, handler);
+    };
+
+    // Handlers are wrapped as they are looked up, so it does not matter when they were set.
+    if (mcp.server.use) this.#interceptMiddleware();
+    else {
+      handlers.get = (method) => {
+        const handler = this.#handlerOf(method);
+        return (handler && this.#interceptors.get(method)?.(handler, undefined)) ?? get(method);
+      };
     }
+  }
+
+  intercept(method: string, interceptor: Interceptor): void {
+    this.#interceptors.set(method, interceptor);
+  }
+
+  /** Has the server answer a request of the guard's own. */
+  async ask(request: Request, context: Context): Promise<Result | undefined> {
+    const { server } = this.#mcp;
+    const handler = this.#handlerOf(request.method);
+    const whole = handler && server.use ? server._withMiddleware(request.method, handler) : handler;
+    return whole?.(request, context);
   }
 
   toolNames(): string[] {
@@ -71,21 +127,9 @@ export class Sdk {
     return Object.hasOwn(tools, name) ? tools[name] : undefined;
   }
 
-  /** False when tools are served by a handler of the author's own, whose tools cannot be seen. */
-  hasRegistry(): boolean {
-    return this.#mcp._toolHandlersInitialized;
-  }
-
-  /** Wraps a method's handler when it is looked up, so it does not matter when that was set. */
-  intercept(method: string, wrap: (next: Handler) => Handler): void {
-    const { server } = this.#mcp;
-    const handlers = server._requestHandlers;
-    const lookUp = handlers.get.bind(handlers);
-    handlers.get = (asked) => {
-      if (asked !== method) return lookUp(asked);
-      const next = lookUp(asked) ?? server.fallbackRequestHandler;
-      return next && wrap(next);
-    };
+  /** Whether calls may go to a handler of the author's own, whose tools cannot be seen. */
+  mayHaveOwnHandler(): boolean {
+    return this.#isHandlerReplaced || this.toolNames().length === 0;
   }
 
   beforeConnect(check: () => void): void {
@@ -98,39 +142,46 @@ export class Sdk {
     if (server.transport) check();
   }
 
-  /** A call that is turned down here goes no further, so it cannot run as a write after all. */
-  async validate(tool: Tool | undefined, request: Request, context: Context): Promise<Validated> {
-    const [name, args] = [String(request.params?.name), request.params?.arguments];
-    if (!this.hasRegistry()) return { args };
-    if (!tool?.enabled) {
-      const message = `Tool ${name} ${tool ? "disabled" : "not found"}`;
-      const reject = () => {
-        if (context.mcpReq) throw Object.assign(new Error(message), { code: INVALID_PARAMS });
-        return toolError(`MCP error ${INVALID_PARAMS}: ${message}`);
-      };
-      return { reject };
-    }
-    try {
-      return { args: await this.#mcp.validateToolInput(tool, args, name) };
-    } catch (error) {
-      return { reject: () => toolError(error instanceof Error ? error.message : String(error)) };
-    }
-  }
-
   report(cause: unknown): void {
     this.#mcp.server.onerror?.(cause instanceof Error ? cause : new Error(String(cause)));
   }
+
+  #interceptMiddleware(): void {
+    const { server } = this.#mcp;
+    const resolve = server._resolveRequestHandler.bind(server);
+    server._resolveRequestHandler = (method) => {
+      const interceptor = this.#interceptors.get(method);
+      if (!interceptor) return resolve(method);
+      const handler = this.#handlerOf(method);
+      if (server._middlewareFor(method).length === 0)
+        return handler && interceptor(handler, undefined);
+      if (handler) return interceptor(handler, (inner) => server._withMiddleware(method, inner));
+      return interceptor(resolve(method) as Handler, undefined);
+    };
+  }
 }
 
-/** A client that asked for a task can read only a task, so it gets one that is over at once. */
-export async function asAsked(result: Result, request: Request, context: Context): Promise<Result> {
-  const [task, store] = [request.params?.task, context.taskStore];
-  if (!task || !store) return result;
-  const { taskId } = await store.createTask({ ttl: 60_000 });
-  await store.storeTaskResult(taskId, "completed", result);
-  return { task: await store.getTask(taskId) };
+function checkServer(server: GuardedServer): Internals {
+  const mcp = server as Internals;
+  const own = mcp?.server;
+  const needed: unknown[] = [mcp?.validateToolInput, mcp?.createToolError];
+  if (own?.use) needed.push(own._resolveRequestHandler, own._middlewareFor, own._withMiddleware);
+  const isKnown =
+    own?._requestHandlers instanceof Map &&
+    isObject(mcp._registeredTools) &&
+    typeof mcp._toolHandlersInitialized === "boolean" &&
+    needed.every((method) => typeof method === "function");
+  if (isKnown) return mcp;
+  throw unexpected("bad-setup", "server", server, "an McpServer of the SDK, 1.32 or 2.x");
 }
 
-export function toolError(text: string): Result {
-  return { isError: true, content: [{ type: "text", text }] };
+/** The request, such that the tool's handler gets `args` with no second validation. */
+export function withValidated(request: Request, args: unknown): Request {
+  const marked = { ...(request.params?.arguments as object), [OURS]: new Validated(args) };
+  return { ...request, params: { ...request.params, arguments: marked } };
+}
+
+/** Whether the SDK made this result from an exception. Takes the sign of that off it. */
+export function takeThrown(result: Result): boolean {
+  return OURS in result && delete result[OURS];
 }

@@ -2,11 +2,8 @@
 
 import { QuotaError } from "../input/error.js";
 import { describe, isPlain, unexpected } from "../input/given.js";
-import type { Sdk } from "./sdk.js";
-import type { Targets } from "./targets.js";
-import type { GuardOptions } from "./types.js";
-
-type Options = GuardOptions<never>;
+import type { Gate, Passage } from "./gate.js";
+import type { ToolRule } from "./types.js";
 
 /** The types that each key may have. */
 const OPTION_TYPES = {
@@ -15,42 +12,69 @@ const OPTION_TYPES = {
   writeScope: ["string", "undefined"],
   scopes: ["function", "undefined"],
   isMember: ["function", "undefined"],
+  tier: ["function", "undefined"],
+  onRefusal: ["function", "undefined"],
   tools: ["object", "undefined"],
 };
 const RULE_TYPES = {
   write: ["boolean", "undefined"],
   membersOnly: ["boolean", "undefined"],
+  unregistered: ["boolean", "undefined"],
   rows: ["number", "function", "undefined"],
   changed: ["function", "undefined"],
 };
 
-export function checkSetup(sdk: Sdk, targets: Targets, options: Options): void {
+const fault = (name: string, problem: string) =>
+  new QuotaError("bad-setup", `tool ${describe(name)}`, problem);
+
+export function checkSetup(gate: Gate): void {
+  const { sdk, options } = gate;
   const { ceilings, tools = {}, isMember, scopes, writeScope } = options;
   checkKeys(options, OPTION_TYPES, "options");
   if (!isPlain(tools)) throw unexpected("bad-setup", "options.tools", tools, "a plain object");
   if (scopes && writeScope === undefined) {
     throw unexpected("bad-setup", "options.writeScope", writeScope, "one to find in `scopes`");
   }
-  const fault = (name: string, problem: string) =>
-    new QuotaError("bad-setup", `tool ${describe(name)}`, problem);
 
-  for (const name of ceilings.tools) {
-    if (!sdk.tool(name)) throw fault(name, "is in the policy, and the server has no such tool");
-    targets.pin(name);
-  }
+  const isMissing = (name: string) => !sdk.tool(name) && !sdk.mayHaveOwnHandler();
+  const missing =
+    "and the server has no such tool. If it comes later, give it `unregistered: true`";
   for (const [name, rule] of Object.entries(tools)) {
-    if (!sdk.tool(name)) throw fault(name, "is in `tools`, and the server has no such tool");
     checkKeys(rule, RULE_TYPES, `tools[${describe(name)}]`);
+    if (isMissing(name) && !maySpeakOfUnregistered(rule))
+      throw fault(name, `is in \`tools\`, ${missing}`);
     if (rule.membersOnly && !isMember) throw fault(name, "is membersOnly, with no `isMember`");
-    targets.pin(name);
   }
-  for (const { name, rule, isWrite } of sdk.toolNames().map((name) => targets.find(name))) {
-    if (isWrite && rule.rows === undefined && ceilings.needsRows(name)) {
-      throw fault(name, "is a write under a rows ceiling, expected `rows` or `write: false`");
-    }
-    if (!isWrite && rule.rows && rule.write === undefined) {
-      throw fault(name, "has `rows` and a readOnlyHint, expected `write` to say which is meant");
-    }
+  for (const name of ceilings.tools) {
+    if (isMissing(name) && !Object.hasOwn(tools, name))
+      throw fault(name, `is in the policy, ${missing}`);
+  }
+  for (const name of sdk.toolNames()) checkTarget(gate.open(name, sdk.tool(name), true));
+}
+
+/** If such a rule's name were misspelt, the real tool would not be limited any less for it. */
+function maySpeakOfUnregistered({ unregistered, membersOnly, write, rows }: ToolRule): boolean {
+  return unregistered ?? (!membersOnly && (write === undefined ? rows !== undefined : !write));
+}
+
+export const lacksRows = ({ gate, name, rule, isWrite }: Passage): boolean =>
+  isWrite && rule.rows === undefined && gate.options.ceilings.needsRows(name);
+
+/** Also run for each call, since a tool may be registered or changed at any time. */
+export function checkTarget(passage: Passage): void {
+  const { gate, name, rule, isWrite } = passage;
+  if (lacksRows(passage)) {
+    throw fault(name, "is a write under a rows ceiling, expected `rows` or `write: false`");
+  }
+  if (isWrite) return;
+  if (rule.rows && rule.write === undefined) {
+    throw fault(name, "has `rows` and a readOnlyHint, expected `write` to say which is meant");
+  }
+  if (gate.options.ceilings.writeTools.includes(name)) {
+    throw fault(
+      name,
+      "is a read, so the ceiling on writes or rows that names it would never count",
+    );
   }
 }
 

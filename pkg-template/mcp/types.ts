@@ -2,8 +2,20 @@ import type { Ceilings } from "../ceilings/types.js";
 
 type Awaitable<T> = T | PromiseLike<T>;
 
-// biome-ignore lint/suspicious/noExplicitAny: only the tool's own schema knows its shape
-type ToolData = any;
+/** As a method's, its parameter may be declared as the tool's own, narrower type. */
+type Counter<Given, Count> = { count(given: Given): Awaitable<Count> }["count"];
+
+/** A call's arguments, as its handler gets them. */
+export type ToolArguments = Record<string, unknown>;
+
+/** What a handler returned. */
+export interface ToolResult {
+  content?: unknown;
+  structuredContent?: unknown;
+  isError?: boolean | undefined;
+  /** `input_required` when the handler asks the client for more. */
+  resultType?: string | undefined;
+}
 
 /** What the SDK knows of a token. It has scopes, and no user id. */
 export interface AuthInfo {
@@ -30,9 +42,11 @@ export interface ToolRule {
   write?: boolean;
   membersOnly?: boolean;
   /** How many records a call will change, from its validated arguments. */
-  rows?: number | ((args: ToolData) => Awaitable<number>);
-  /** How many it really changed, from a result that is not an error. */
-  changed?: (result: ToolData) => Awaitable<number>;
+  rows?: number | Counter<ToolArguments, number>;
+  /** How many it really changed. For an error, no answer leaves the charge as it is. */
+  changed?: Counter<ToolResult, number | undefined>;
+  /** The tool is registered later, or is served by middleware, so its name is not a slip. */
+  unregistered?: boolean;
 }
 
 export interface GuardOptions<Context = CallContext> {
@@ -44,8 +58,20 @@ export interface GuardOptions<Context = CallContext> {
   /** Defaults to the token's scopes. */
   scopes?: (context: Context) => Awaitable<readonly string[] | undefined>;
   isMember?: (context: Context) => Awaitable<boolean>;
+  /** Picks the limits among each ceiling's `tiers`. */
+  tier?: (context: Context) => Awaitable<string | null | undefined>;
+  /** Told of every refusal. It is not waited for, and what it throws goes to `onerror`. */
+  onRefusal?: (refusal: Refusal) => unknown;
   /** Every tool is guarded, listed here or not. */
   tools?: Record<string, ToolRule>;
+}
+
+export interface Refusal {
+  user: string | undefined;
+  tool: string;
+  code: RefusalCode;
+  /** For `quota_exceeded`. */
+  ceiling?: string;
 }
 
 /** The code at `structuredContent.result.error.code` of a refusal. */

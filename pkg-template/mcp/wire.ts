@@ -1,8 +1,8 @@
 // Refusals and advisories as they travel, and an output schema that lets clients accept them.
 
 import { type Fields, isObject } from "../input/given.js";
-import { type Result, toolError } from "./sdk.js";
-import type { RefusalCode } from "./types.js";
+import type { Refused } from "./gate.js";
+import type { Context, Request, Result, Tool } from "./sdk.js";
 
 const TEXT = { type: "string" };
 
@@ -15,17 +15,50 @@ const requiring = (properties: Fields) => ({
 const ERROR = requiring({ error: requiring({ code: TEXT, message: TEXT }) });
 const REFUSAL = requiring({ result: ERROR });
 
-export function refusal(code: RefusalCode, message: string): Result {
-  return { ...toolError(message), structuredContent: { result: { error: { code, message } } } };
+const INVALID_PARAMS = -32_602;
+
+export function toolError(text: string): Result {
+  return { isError: true, content: [{ type: "text", text }] };
+}
+
+export function refusal(refused: Refused): Result {
+  const { code, message } = refused;
+  const result = {
+    ...toolError(message),
+    structuredContent: { result: { error: { code, message } } },
+  };
+  if (refused.code !== "quota_exceeded") return result;
+  const { ceiling, remaining, resetsAt } = refused;
+  return { ...result, _meta: { "daily-quota": { ceiling, remaining, resetsAt } } };
+}
+
+/** As each SDK answers a call to a tool that is missing or disabled: 2.x throws. */
+export function notFound(name: string, tool: Tool | undefined, context: Context): Result {
+  const message = `Tool ${name} ${tool ? "disabled" : "not found"}`;
+  if (context.mcpReq) throw Object.assign(new Error(message), { code: INVALID_PARAMS });
+  return toolError(`MCP error ${INVALID_PARAMS}: ${message}`);
+}
+
+export const isNotFound = (message: unknown, name: string): boolean =>
+  String(message).replace(`MCP error ${INVALID_PARAMS}: `, "") === `Tool ${name} not found`;
+
+/** A client that asked for a task can read only a task, so it gets one that is over at once. */
+export async function asAsked(result: Result, request: Request, context: Context): Promise<Result> {
+  const [task, store] = [request.params?.task, context.taskStore];
+  if (!task || !store) return result;
+  const { taskId } = await store.createTask({ ttl: 60_000 });
+  await store.storeTaskResult(taskId, "completed", result);
+  return { task: await store.getTask(taskId) };
 }
 
 /** Some clients show only `structuredContent` if there is one, so it is never created for this. */
-export function withAdvisory(result: Result, advisory: string): Result {
-  const content = [...(result.content as unknown[]), { type: "text", text: advisory }];
+export function withAdvisories(result: Result, advisories: string[]): Result {
+  if (advisories.length === 0 || result.isError || !Array.isArray(result.content)) return result;
+  const advisory = advisories.join(" ");
   const data = result.structuredContent;
   return {
     ...result,
-    content,
+    content: [...result.content, { type: "text", text: advisory }],
     ...(isObject(data) && { structuredContent: { advisory, ...data } }),
   };
 }

@@ -1,5 +1,7 @@
 //! A policy's checks. A key that is not known is an error, since a misspelt one would limit less.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::{Ceiling, Measure, Policy};
@@ -8,10 +10,11 @@ use crate::input::given::{A_WHOLE_NUMBER, Given};
 use crate::input::json;
 use crate::input::limits;
 use crate::input::text::Step;
-use crate::time::window::Schedule;
+use crate::time::window::{Period, Schedule};
 
 const POLICY_KEYS: [&str; 5] = ["name", "reset", "timeZone", "zoneLabel", "ceilings"];
-const CEILING_KEYS: [&str; 7] = ["name", "limit", "counts", "tools", "about", "unit", "stillWorks"];
+const CEILING_KEYS: [&str; 10] =
+    ["name", "limit", "counts", "per", "on", "tiers", "tools", "about", "unit", "stillWorks"];
 
 impl Policy {
     /// Checks a policy that is given as JSON.
@@ -26,30 +29,35 @@ impl Policy {
         let (reset, zone) = (root.field("reset").given(), root.field("timeZone").given());
         let schedule = Schedule::check(&reset, &zone, Code::BadPolicy, || "policy".into())?;
         let zone_label = root.field("zoneLabel").optional(Place::text)?;
+        let zone_label = zone_label.unwrap_or_else(|| schedule.zone_label());
 
         let items = root.field("ceilings").items("a list of at least one ceiling")?;
         limits::check("policy.ceilings", items.len(), limits::CEILINGS, "ceilings")?;
         let mut ceilings: Vec<Ceiling> = Vec::new();
         for item in items {
-            let ceiling = ceiling(&item)?;
+            let ceiling = ceiling(&item, &schedule)?;
             if ceilings.iter().any(|other| other.name == ceiling.name) {
                 return Err(item.field("name").unexpected("a name that no other ceiling has"));
             }
             ceilings.push(ceiling);
         }
-        Ok(Self { name, schedule, ceilings, zone_label })
+        Ok(Self { name, ceilings, zone_label })
     }
 }
 
-fn ceiling(place: &Place<'_>) -> Result<Ceiling, Error> {
+fn ceiling(place: &Place<'_>, daily: &Schedule) -> Result<Ceiling, Error> {
     place.object(&CEILING_KEYS)?;
-    let (limit, counts) = (place.field("limit"), place.field("counts"));
+    let (per, on, counts) = (place.field("per"), place.field("on"), place.field("counts"));
+    let per = per.value.map_or_else(|| "day".into(), |_| per.given());
+    let period = Period::check(&per, &on.given(), Code::BadPolicy, || place.path.clone())?;
     let tools = |list: &Place<'_>| -> Result<Vec<String>, Error> {
         list.items("a list of at least one tool name")?.iter().map(Place::text).collect()
     };
     Ok(Ceiling {
         name: place.field("name").text()?,
-        limit: limit.given().whole().ok_or_else(|| limit.unexpected(A_WHOLE_NUMBER))?,
+        limit: place.field("limit").whole()?,
+        tiers: place.field("tiers").optional(tiers)?.unwrap_or_default(),
+        schedule: daily.clone().every(period),
         measure: match counts.value.and_then(Value::as_str) {
             Some("calls") => Measure::Calls,
             Some("writes") => Measure::Writes,
@@ -60,7 +68,20 @@ fn ceiling(place: &Place<'_>) -> Result<Ceiling, Error> {
         about: place.field("about").optional(Place::text)?,
         unit: place.field("unit").optional(Place::text)?,
         still_works: place.field("stillWorks").optional(Place::text)?,
+        last_reset: None.into(),
     })
+}
+
+fn tiers(place: &Place<'_>) -> Result<BTreeMap<String, u64>, Error> {
+    let fields = place.value.and_then(Value::as_object);
+    let mut tiers = BTreeMap::new();
+    for tier in fields.ok_or_else(|| place.unexpected("an object of limits"))?.keys() {
+        if limits::name_is_too_long(tier) {
+            return Err(limits::long_name(&place.field(tier).path));
+        }
+        tiers.insert(tier.clone(), place.field(tier).whole()?);
+    }
+    Ok(tiers)
 }
 
 /// A value of the policy, and the path to it.
@@ -98,6 +119,10 @@ impl Place<'_> {
             Some(text) if !text.is_empty() => Ok(text.to_owned()),
             _ => Err(self.unexpected("some text")),
         }
+    }
+
+    fn whole(&self) -> Result<u64, Error> {
+        self.given().whole().ok_or_else(|| self.unexpected(A_WHOLE_NUMBER))
     }
 
     fn optional<T>(&self, read: impl Fn(&Self) -> Result<T, Error>) -> Result<Option<T>, Error> {

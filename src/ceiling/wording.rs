@@ -1,9 +1,11 @@
-//! The sentences about ceilings.
+//! The sentences about ceilings. A runaway loop asks for many, so each is written into one buffer.
 
-use rustc_hash::FxHashSet;
+use std::fmt::{self, Write};
 
-use super::{Ceiling, Measure, Standing};
+use super::phrases::{Reset, about, list, noun, own_or, subject, this_window};
+use super::{Allowance, Call, Ceiling, Measure, distinct};
 use crate::input::text::{Grouped, Quoted};
+use crate::time::instant::Instant;
 
 /// Refuses a write whose token lacks the scope.
 pub fn insufficient_scope(scope: &str) -> String {
@@ -20,124 +22,116 @@ pub fn supporter_required() -> &'static str {
      Tools that are open to everyone need no membership."
 }
 
-pub(super) fn advisory<'a>(near: impl Iterator<Item = (&'a Ceiling, u64)>, reset: &str) -> String {
-    let mut sentences = String::new();
-    for (ceiling, used) in near {
-        let (used, limit) = (Grouped(used.into()), Grouped(ceiling.limit.into()));
-        let unit = ceiling.unit.clone().unwrap_or_else(|| subject(ceiling, ceiling.limit));
-        sentences += &format!("{used} of today's {limit} {unit} used. ");
-    }
-    sentences + "It resets at " + reset + "."
-}
-
-pub(super) fn refusal(named: &Standing<'_>, all: &[Standing<'_>], reset: &str) -> String {
-    let Standing { ceiling, remaining, amount, .. } = *named;
-    let unit = ceiling.unit.as_deref().unwrap_or(noun(ceiling.measure, ceiling.limit));
-    let limit =
-        format!("today's limit for {} ({} {unit})", about(ceiling), Grouped(ceiling.limit.into()));
-    let still_works = still_works(named, all);
-
-    let opening = match ceiling.measure {
-        Measure::Rows => format!(
-            "This call would pass {limit}. It would have changed {} {}, and {} {}. \
-             Nothing was written.",
-            Grouped(amount.into()),
-            noun(Measure::Rows, amount),
-            Grouped(remaining.into()),
-            if remaining == 1 { "remains" } else { "remain" },
-        ),
-        _ => format!("You've hit {limit}."),
-    };
-    let it = if ceiling.measure == Measure::Rows { "The limit" } else { "It" };
-    let never_fits = |one: &&Standing<'_>| one.amount > one.ceiling.limit;
-    let waiting = match Some(named).filter(never_fits).or_else(|| all.iter().find(never_fits)) {
-        None => format!("{it} resets at {reset}."),
-        Some(_) if ceiling.limit == 0 => {
-            "Waiting will not help, since the limit is 0 every day.".to_owned()
+/// `near` is in the order of its resets.
+pub(super) fn advisory(near: &[(Instant, &Allowance<'_>)], zone_label: &str) -> String {
+    written(|text| {
+        let mut near = near.iter().peekable();
+        while let Some(&(at, &Allowance { ceiling, used, limit, .. })) = near.next() {
+            let unit = own_or(&ceiling.unit, subject(ceiling, limit));
+            let (used, limit) = (Grouped(used.into()), Grouped(limit.into()));
+            write!(text, "{used} of {} {limit} {unit} used. ", this_window(ceiling))?;
+            if near.peek().is_none_or(|(next, _)| *next != at) {
+                write!(text, "It resets at {}. ", Reset::new(ceiling, at, zone_label))?;
+            }
         }
-        Some(Standing { ceiling, .. }) => format!(
-            "{it} resets at {reset}, but waiting will not help: this call is larger than the whole \
-             limit for {}.",
-            about(ceiling)
-        ),
-    };
-    format!("{opening} {waiting} {still_works}")
+        text.pop();
+        Ok(())
+    })
 }
 
-fn about(ceiling: &Ceiling) -> String {
-    ceiling.about.clone().unwrap_or_else(|| subject(ceiling, 2))
+pub(super) fn refusal(
+    named: &Allowance<'_>,
+    all: &[Allowance<'_>],
+    call: Call<'_>,
+    reset: Reset<'_>,
+) -> String {
+    let (ceiling, remaining) = (named.ceiling, named.remaining());
+    let unit = ceiling.unit.as_deref().unwrap_or(noun(ceiling.measure, named.limit));
+    let (window, most) = (this_window(ceiling), Grouped(named.limit.into()));
+    let limit = format_args!("{window} limit for {} ({most} {unit})", about(ceiling));
+    let it = if ceiling.measure == Measure::Rows { "The limit" } else { "It" };
+    let never_fits = |one: &&Allowance<'_>| one.room_for(call) > one.tier_limit;
+
+    written(|text| {
+        match (ceiling.measure, call.rows) {
+            (Measure::Rows, Some(rows @ 1..)) => write!(
+                text,
+                "This call would pass {limit}. It would have changed {} {}, and {} {}. \
+                 Nothing was written. ",
+                Grouped(rows.into()),
+                noun(Measure::Rows, rows),
+                Grouped(remaining.into()),
+                if remaining == 1 { "remains" } else { "remain" },
+            ),
+            (Measure::Rows, _) => write!(text, "You've hit {limit}. Nothing was written. "),
+            _ => write!(text, "You've hit {limit}. "),
+        }?;
+        match Some(named).filter(never_fits).or_else(|| all.iter().find(never_fits)) {
+            None => write!(text, "{it} resets at {reset}. "),
+            Some(_) if named.tier_limit == 0 => {
+                let per = ceiling.schedule.period().name();
+                write!(text, "Waiting will not help, since the limit is 0 every {per}. ")
+            }
+            Some(Allowance { ceiling, .. }) => write!(
+                text,
+                "{it} resets at {reset}, but waiting will not help: this call is larger than the \
+                 whole limit for {}. ",
+                about(ceiling)
+            ),
+        }?;
+        still_works(text, named, all, call)
+    })
+}
+
+fn written(write: impl FnOnce(&mut String) -> fmt::Result) -> String {
+    let mut text = String::with_capacity(320);
+    // Writing to a string cannot fail.
+    let _ = write(&mut text);
+    text
 }
 
 /// The ceiling's own words can be trusted only if no other ceiling refuses what it lets through.
-fn still_works(named: &Standing<'_>, all: &[Standing<'_>]) -> String {
-    let others = all.iter().filter(|other| other.position != named.position);
-    let mut spent = others.filter(|other| other.remaining == 0);
+fn still_works(
+    text: &mut String,
+    named: &Allowance<'_>,
+    all: &[Allowance<'_>],
+    call: Call<'_>,
+) -> fmt::Result {
+    let is_named = |one: &Allowance<'_>| one.position == named.position;
+    let mut spent = all.iter().filter(|other| !is_named(other) && other.remaining() == 0);
     if let Some(own) = &named.ceiling.still_works
-        && spent.all(|other| named.remaining == 0 && named.ceiling.includes(other.ceiling))
+        && spent.all(|other| named.remaining() == 0 && named.ceiling.includes(other.ceiling))
     {
-        return own.clone();
+        return text.write_str(own);
     }
 
-    let spent_from = all.iter().filter(|standing| standing.amount > 0);
-    let batch = spent_from.filter_map(|Standing { ceiling, remaining, .. }| {
-        (ceiling.measure == Measure::Rows || *remaining == 0).then_some(*remaining)
-    });
-    let closed = all.iter().filter(|one| one.remaining == 0 || one.position == named.position);
-    let open_tools = open_tools(&closed.map(|standing| standing.ceiling).collect::<Vec<_>>());
-    match batch.min() {
-        Some(1) => format!("A batch of 1 still fits. {open_tools}"),
-        Some(most @ 2..) => {
-            format!("A batch of up to {} still fits. {open_tools}", Grouped(most.into()))
-        }
-        _ => open_tools,
+    let covering = all.iter().filter(|one| one.room_for(call) > 0);
+    let bounds =
+        covering.filter(|one| one.ceiling.measure == Measure::Rows || one.remaining() == 0);
+    match bounds.map(Allowance::remaining).min() {
+        Some(1) => text.write_str("A batch of 1 still fits. ")?,
+        Some(most @ 2..) => write!(text, "A batch of up to {} still fits. ", Grouped(most.into()))?,
+        _ => {}
     }
+    let closed = all.iter().filter(|one| one.remaining() == 0 || is_named(one));
+    open_tools(text, closed.map(|one| one.ceiling))
 }
 
-fn open_tools(closed: &[&Ceiling]) -> String {
-    let widest = closed.iter().filter(|ceiling| ceiling.tools.is_empty());
+fn open_tools<'a>(
+    text: &mut String,
+    closed: impl Iterator<Item = &'a Ceiling> + Clone,
+) -> fmt::Result {
+    let widest = closed.clone().filter(|ceiling| ceiling.tools.is_empty());
     let widest = widest.map(|ceiling| ceiling.measure).min();
     // Once all writes are ruled out, only a ceiling on calls takes anything more away.
-    let narrow =
-        closed.iter().filter(|ceiling| widest.is_none() || ceiling.measure == Measure::Calls);
-    let mut seen = FxHashSet::default();
-    let tools = narrow.flat_map(|ceiling| &ceiling.tools).map(String::as_str);
-    let tools: Vec<_> = tools.filter(|&tool| seen.insert(tool)).collect();
+    let narrow = closed.filter(|ceiling| widest.is_none() || ceiling.measure == Measure::Calls);
+    let tools = distinct(narrow.flat_map(|ceiling| &ceiling.tools));
     match (widest, tools.is_empty()) {
-        (Some(Measure::Calls), _) => {
-            "No tool can be called for now, and everything already saved is still there.".into()
-        }
-        (Some(_), true) => "Reading still works.".into(),
-        (Some(_), false) => format!("Reading still works, except with {}.", list(&tools)),
-        (None, _) => format!("Every tool still works except {}.", list(&tools)),
-    }
-}
-
-/// What a ceiling limits, such as "calls to search".
-fn subject(ceiling: &Ceiling, count: u64) -> String {
-    let noun = noun(ceiling.measure, count);
-    let tools = list(&ceiling.tools.iter().map(String::as_str).collect::<Vec<_>>());
-    match (ceiling.measure, tools.is_empty()) {
-        (Measure::Calls, true) => format!("tool {noun}"),
-        (Measure::Calls, false) => format!("{noun} to {tools}"),
-        (Measure::Writes, true) => noun.into(),
-        (Measure::Writes, false) => format!("{noun} with {tools}"),
-        (Measure::Rows, true) => format!("changed {noun}"),
-        (Measure::Rows, false) => format!("{noun} changed with {tools}"),
-    }
-}
-
-fn noun(measure: Measure, count: u64) -> &'static str {
-    let (one, many) = match measure {
-        Measure::Calls => ("call", "calls"),
-        Measure::Writes => ("write", "writes"),
-        Measure::Rows => ("record", "records"),
-    };
-    if count == 1 { one } else { many }
-}
-
-fn list(names: &[&str]) -> String {
-    match names {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => names.concat(),
+        (Some(Measure::Calls), _) => text.write_str(
+            "No tool can be called for now, and everything already saved is still there.",
+        ),
+        (Some(_), true) => text.write_str("Reading still works."),
+        (Some(_), false) => write!(text, "Reading still works, except with {}.", list(&tools)),
+        (None, _) => write!(text, "Every tool still works except {}.", list(&tools)),
     }
 }

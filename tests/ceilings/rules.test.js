@@ -179,6 +179,7 @@ test("a malformed call or clock is check_failed, and spends nothing", async () =
   const faults = {
     user: [undefined, "", 7, "x".repeat(1025)],
     tool: [undefined],
+    tier: [1, {}],
     write: [undefined, "false"],
     rows: [undefined, -1, 1.5, "1", Number.NaN],
   };
@@ -211,6 +212,12 @@ test("a bad policy is refused with the place of its fault", () => {
     ["ceilings[0].tools[0]", ceiling({ tools: [1] })],
     ["ceilings[0].limit", ceiling({ limit: "5" })],
     ["ceilings[0].limit", ceiling({ limit: Number.POSITIVE_INFINITY })],
+    ["ceilings[0].per", ceiling({ per: "year" })],
+    ["ceilings[0].per", ceiling({ per: null })],
+    ["ceilings[0].on", ceiling({ on: 1 })],
+    ["ceilings[0].on", ceiling({ per: "month", on: 32 })],
+    ["ceilings[0].tiers", ceiling({ tiers: new Map([["free", 0]]) })],
+    ["ceilings[0].tiers.pro", ceiling({ tiers: { pro: -1 } })],
     ["ceilings[0].counts", ceiling({ counts: "call" })],
     ["ceilings[1].name", { ceilings: [...ceiling().ceilings, ...ceiling().ceilings] }],
   ]) {

@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { InMemoryTaskStore } from "@modelcontextprotocol/sdk/experimental/tasks";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { guard } from "daily-quota/mcp";
 import { z } from "zod";
-import { meter, policy } from "../support/ceilings.js";
-import { codeOf, INFO, inMemory, SDKS } from "../support/mcp.js";
+import { MIDNIGHT, meter, only, policy } from "../support/ceilings.js";
+import { codeOf, inMemory, SDKS } from "../support/mcp.js";
 import { notes, text } from "./notes.js";
 
 const annotations = { readOnlyHint: true };
@@ -43,17 +42,6 @@ for (const [version, sdk] of Object.entries(SDKS)) {
       assert.deepEqual([ran, await counts()], [[], [0, 0, 0, 0]]);
       state.scopes = [];
       assert.deepEqual(await call("search"), text("search"));
-    });
-
-    test("what `rows` does to its arguments does not reach the handler", async (t) => {
-      const server = new sdk.McpServer(INFO);
-      const inputSchema = z.object({ ids: z.array(z.string()) });
-      server.registerTool("save", { inputSchema }, ({ ids }) => text(ids.join()));
-      const { ceilings } = meter({ policy: { ...policy(), ceilings: policy().ceilings.slice(1) } });
-      const tools = { save: { rows: ({ ids }) => ids.sort().length } };
-      guard(server, { ceilings, user: () => "ada", tools });
-      const { call } = await inMemory(t, sdk, server);
-      assert.deepEqual(await call("save", { ids: ["b", "a"] }), text("b,a"));
     });
 
     test("a callback that throws or answers nonsense is check_failed, and is reported", async (t) => {
@@ -134,26 +122,68 @@ for (const [version, sdk] of Object.entries(SDKS)) {
       assert.equal(codeOf(await call("tree")), "quota_exceeded");
     });
 
-    test("tools behind the author's own handler are guarded, as writes", async (t) => {
-      const server = new sdk.McpServer(INFO);
-      const own = { ...policy(), ceilings: [{ name: "writes", limit: 1, counts: "writes" }] };
-      guard(server, { ceilings: meter({ policy: own }).ceilings, user: () => "ada" });
-      const methods = { "1.x": [ListToolsRequestSchema, CallToolRequestSchema] }[version];
-      const [list, run] = methods ?? ["tools/list", "tools/call"];
-      server.server.registerCapabilities({ tools: {} });
-      server.server.setRequestHandler(list, () => ({ tools: [] }));
-      server.server.setRequestHandler(run, () => text("ran"));
-      const { call } = await inMemory(t, sdk, server);
-      assert.deepEqual([await call("any"), await call("any")].map(codeOf), [
-        undefined,
-        "quota_exceeded",
+    test("onRefusal is told of every code, and only a spent ceiling has `_meta`", async (t) => {
+      const [state, told] = [{ scopes: [], isMember: false }, []];
+      const { call, server } = await serve(t, {
+        limits: { writes: 0 },
+        writeScope: "write",
+        scopes: () => state.scopes,
+        isMember: () => state.isMember,
+        onRefusal: async (refusal) => told.push(refusal) && assert.fail("the pager is down"),
+      });
+      server.server.onerror = t.mock.fn();
+      const metas = [];
+      for (const change of [{}, { scopes: ["write"] }, { isMember: true }, { scopes: 5 }]) {
+        Object.assign(state, change);
+        metas.push((await call("premium"))._meta?.["daily-quota"]);
+      }
+      const spent = { ceiling: "writes", remaining: 0, resetsAt: MIDNIGHT };
+      assert.deepEqual(metas, [undefined, undefined, spent, undefined]);
+      const who = { user: "ada", tool: "premium" };
+      assert.deepEqual(told, [
+        { ...who, code: "insufficient_scope" },
+        { ...who, code: "supporter_required" },
+        { ...who, code: "quota_exceeded", ceiling: "writes" },
+        { ...who, code: "check_failed" },
       ]);
+      assert.equal(server.server.onerror.mock.callCount(), 5);
+    });
+
+    test("the tier picks the limits, also for the advisory after a settle", async (t) => {
+      const tiered = policy({ rows: 1 });
+      tiered.ceilings[3].tiers = { pro: 2 };
+      const { ceilings } = meter({ policy: tiered });
+      const tiers = ["free", "pro"];
+      const { call } = await serve(t, { ceilings, tier: async () => tiers.shift() });
+      const notes = ["same", "same"];
+      assert.equal(codeOf(await call("save", { notes })), "quota_exceeded");
+      assert.deepEqual((await call("save", { notes })).structuredContent, { saved: 1 });
+    });
+
+    test("a call spends from two guards or from neither, and once from the same ceilings", async (t) => {
+      const { server, counts, ceilings } = notes(sdk);
+      const team = meter({ policy: only({ calls: 1 }) });
+      guard(server, { ceilings: team.ceilings, user: () => "team" });
+      const tools = { save: { rows: 1 }, premium: { rows: 1 } };
+      guard(server, { ceilings, user: () => "ada", tools });
+      const { call } = await inMemory(t, sdk, server);
+      const codes = [await call("save"), await call("save"), await call("search")].map(codeOf);
+      assert.deepEqual(codes, [undefined, "quota_exceeded", "quota_exceeded"]);
+      assert.deepEqual([await counts(), await team.counts("team")], [[0, 1, 1, 1], [1]]);
     });
 
     test("a set-up that would limit less than it seems to throws on connecting", async (t) => {
       const rows = { save: { rows: 1 }, premium: { rows: 1 } };
       const misspelt = { ...policy(), ceilings: [{ ...policy().ceilings[0], tools: ["serach"] }] };
+      const ofReads = (counts) => {
+        const ceilings = [{ name: "a", limit: 1, counts, tools: ["save", "search"] }];
+        return { ceilings: meter({ policy: { ...policy(), ceilings } }).ceilings };
+      };
       for (const [options, message] of [
+        [ofReads("writes"), /"search" is a read, so the ceiling/],
+        [ofReads("rows"), /"search" is a read, so the ceiling/],
+        [{ tools: { ...rows, sav: { rows: 1, membersOnly: true } } }, /"sav" is in `tools`/],
+        [{ tools: { sav: { rows: 1 }, premium: { rows: 1 } } }, /"save" is a write under/],
         [{ tools: { ...rows, sav: {} } }, /"sav" is in `tools`/],
         [{ ceilings: meter({ policy: misspelt }).ceilings }, /"serach" is in the policy/],
         [{ isMember: undefined }, /"premium" is membersOnly/],

@@ -41,7 +41,7 @@ export function notes(sdk, { limits, serverOptions, ...options } = {}) {
     if (notes.includes("throw")) throw new Error("failed halfway");
     return { ...text("saved"), structuredContent: { saved: new Set(notes).size } };
   });
-  return { server, register, ran, counts, premium };
+  return { server, register, ran, counts, ceilings, premium };
 }
 
 if (process.argv[2] in SDKS) {

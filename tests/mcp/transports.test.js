@@ -1,13 +1,11 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import { createMcpHandler } from "@modelcontextprotocol/server";
+import { createMcpHandler, requireScopes } from "@modelcontextprotocol/server";
 import { meter, policy } from "../support/ceilings.js";
 import { temporaryFolder } from "../support/folder.js";
-import { codeOf, connect, SDKS } from "../support/mcp.js";
+import { codeOf, connect, overHttp, SDKS } from "../support/mcp.js";
 import { notes } from "./notes.js";
 
 const message =
@@ -21,25 +19,14 @@ async function assertOneWrite(call) {
   assert.equal((await call("search")).isError, undefined);
 }
 
-/** Serves on loopback. The token is the user's name, and all but "reader" may write. */
-async function overHttp(t, sdk, handlerFor) {
+/** Serves notes on loopback. The token is the user's name, and all but "reader" may write. */
+function notesOverHttp(t, sdk, handlerFor) {
   const { ceilings } = meter({ policy: policy({ writes: 1 }) });
   const user = (context) => (context.http ?? context).authInfo.token;
-  const handle = handlerFor(() => notes(sdk, { ceilings, user, writeScope: "write" }).server);
-  const http = createServer((request, response) => {
-    const token = request.headers.authorization;
-    request.auth = { token, clientId: "test", scopes: token === "reader" ? [] : ["write"] };
-    handle(request, response);
-  }).listen(0, "127.0.0.1");
-  await once(http, "listening");
-  t.after(() => http.close().closeAllConnections());
-  const url = new URL(`http://127.0.0.1:${http.address().port}`);
-  return async (clientSdk, authorization, options) => {
-    const transport = new clientSdk.HttpClient(url, {
-      requestInit: { headers: { authorization } },
-    });
-    return connect(t, clientSdk, transport, options);
-  };
+  return overHttp(
+    t,
+    handlerFor(() => notes(sdk, { ceilings, user, writeScope: "write" }).server),
+  );
 }
 
 const overStdio = (t, sdk, args, env) =>
@@ -52,7 +39,7 @@ for (const [version, sdk] of Object.entries(SDKS)) {
     });
 
     test(`a ${version} server and a ${clientVersion} client over Streamable HTTP`, async (t) => {
-      const as = await overHttp(t, sdk, (create) => async (request, response) => {
+      const as = await notesOverHttp(t, sdk, (create) => async (request, response) => {
         const transport = new sdk.HttpServer({ sessionIdGenerator: undefined });
         await create().connect(transport);
         await transport.handleRequest(request, response);
@@ -68,10 +55,25 @@ for (const [version, sdk] of Object.entries(SDKS)) {
 
 test("a 2.x server and client on the 2026 protocol", async (t) => {
   const sdk = SDKS["2.x"];
-  const as = await overHttp(t, sdk, (create) => toNodeHandler(createMcpHandler(create)));
+  const as = await notesOverHttp(t, sdk, (create) => toNodeHandler(createMcpHandler(create)));
   const { client, call } = await as(sdk, "ada", { versionNegotiation: { mode: "auto" } });
   assert.match(client.getNegotiatedProtocolVersion(), /^2026/);
   await assertOneWrite(call);
+});
+
+test("the SDK's scope challenge answers with HTTP 403 before the guard charges", async (t) => {
+  const sdk = SDKS["2.x"];
+  const { ceilings, counts } = meter();
+  const create = () => {
+    const tools = { save: { rows: 1 }, premium: { rows: 1 }, erase: { rows: 1 } };
+    const { server, register } = notes(sdk, { ceilings, tools, writeScope: "write" });
+    register("erase", { scopeChallenge: requireScopes("write") });
+    return server;
+  };
+  const as = await overHttp(t, toNodeHandler(createMcpHandler(create)));
+  await assert.rejects((await as(sdk, "reader")).call("erase"), /insufficient.scope/i);
+  await (await as(sdk, "ada")).call("erase");
+  assert.deepEqual(await counts(), [0, 1, 1, 1]);
 });
 
 test("the example server limits a batch, keeps members' tools, and remembers a restart", async (t) => {

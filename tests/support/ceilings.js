@@ -17,6 +17,14 @@ export const policy = (limits, name = "notes") => ({
   ],
 });
 
+/** A policy with a ceiling for each of `calls`, `writes` and `rows` that has a limit. */
+export const only = (limits) => ({
+  ...policy(),
+  ceilings: Object.entries(limits).flatMap(([name, limit]) =>
+    limit === undefined ? [] : { name, limit, counts: name },
+  ),
+});
+
 /** Ceilings with a clock that a test sets, and short ways to call them. */
 export function meter({ store = memoryStore(), ...options } = {}) {
   const clock = { now: MORNING };

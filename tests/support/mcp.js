@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
 import * as client2 from "@modelcontextprotocol/client";
 import { StdioClientTransport as Stdio2 } from "@modelcontextprotocol/client/stdio";
 import { NodeStreamableHTTPServerTransport } from "@modelcontextprotocol/node";
@@ -41,10 +43,27 @@ export async function connect(t, sdk, transport, options) {
   return { client, call: (name, args = {}) => client.callTool({ name, arguments: args }) };
 }
 
-export async function inMemory(t, sdk, server) {
+export async function inMemory(t, sdk, server, options) {
   const [near, far] = client2.InMemoryTransport.createLinkedPair();
   await server.connect(far);
-  return connect(t, sdk, near);
+  return connect(t, sdk, near, options);
+}
+
+/** Serves on loopback, and gives a way to connect with a token. All but "reader" may write. */
+export async function overHttp(t, handle) {
+  const http = createServer((request, response) => {
+    const token = request.headers.authorization;
+    request.auth = { token, clientId: "test", scopes: token === "reader" ? [] : ["write"] };
+    handle(request, response);
+  }).listen(0, "127.0.0.1");
+  await once(http, "listening");
+  t.after(() => http.close().closeAllConnections());
+  const url = new URL(`http://127.0.0.1:${http.address().port}`);
+  const as = (sdk, authorization, options) => {
+    const transport = new sdk.HttpClient(url, { requestInit: { headers: { authorization } } });
+    return connect(t, sdk, transport, options);
+  };
+  return Object.assign(as, { url });
 }
 
 export const codeOf = (result) => result.structuredContent?.result?.error?.code;
