@@ -1,4 +1,10 @@
 export { type JsonFile, readJsonFile } from "./files/json-file.js";
 export { readRecords } from "./files/records.js";
 export type { SourceFile } from "./files/source.js";
-export { readTranscripts, type TranscriptFile } from "./files/transcripts.js";
+export { transcriptsAmong } from "./files/transcript-paths.js";
+export {
+  readTranscripts,
+  type TranscriptFile,
+  type TranscriptOptions,
+  type TranscriptRecord,
+} from "./files/transcripts.js";

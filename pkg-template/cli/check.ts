@@ -37,7 +37,7 @@ export async function check(options: CheckOptions): Promise<void> {
   const answer = await createLimits({
     plugins: { [plugin.name]: withUntil },
     settings: () => inputs.organization.value,
-    records: () => inputs.records(1),
+    records: () => inputs.records(1, { decides: true }),
     lineages: () => inputs.lineages(),
     now: () => inputs.now,
     // A read may take as long as it needs.

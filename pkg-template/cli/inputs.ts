@@ -1,8 +1,6 @@
 // The files that a command names, each read once and only when it is needed.
 
 import { createReadStream, readFileSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
-import { readClaudeCode } from "../claude-code.js";
 import { enabledPlugins, levelsOf, needsLineages } from "../document/levels.js";
 import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
@@ -11,7 +9,9 @@ import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
-import { printError, withProgress } from "./terminal.js";
+import { claudeCodeRecords } from "./claude-code-source.js";
+import { fileError } from "./file-error.js";
+import { withProgress } from "./terminal.js";
 
 export interface Options {
   org: string;
@@ -27,14 +27,6 @@ export const NOT_ENFORCED =
   "The quotas are not enforced. Run `daily-quota enable` to enforce them.";
 
 export type Organization = JsonFile<Settings> & { bytes: Uint8Array };
-
-/** Node's own message does not always name the file. */
-export function fileError(path: string, thrown: unknown): unknown {
-  const { errno, path: named = path } = thrown as NodeJS.ErrnoException;
-  const cause = getSystemErrorMap().get(errno ?? 0)?.[1];
-  if (!cause) return thrown;
-  return new QuotaError("bad-file", named, `cannot be used: ${cause}`, { cause: thrown });
-}
 
 function readJson<T>(path: string): JsonFile<T> & { bytes: Uint8Array } {
   try {
@@ -83,29 +75,20 @@ export class Inputs {
   }
 
   /** The records of every source, whole for at least the last `days` days. */
-  async records(days: number): Promise<Input["records"]> {
+  async records(days: number, { decides = false } = {}): Promise<Input["records"]> {
     const { records, claudeCode } = this.#options;
     if (records === undefined && claudeCode === undefined) {
       const problem = "is missing, expected --records FILE or --claude-code";
       throw new QuotaError("bad-records", "a source of records", problem);
     }
     // Asking first finds a bad quota before a long read, and not after it.
-    const question = { ...this.question(), records: [], days };
-    const histories = this.located(() => plugin.history(question));
-    const starts = histories.map(({ days }) => Date.parse(days[0]?.dayStart as string));
-    const changedSince = starts.reduce((a, b) => Math.min(a, b), Date.now());
+    const question = this.question();
+    this.located(() => plugin.history({ ...question, records: [], days }));
 
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
-    const transcribed = await this.#readClaudeCode(claudeCode, changedSince);
-    const unreadable = transcribed.filter((record) => record.known === false);
-    const [first] = unreadable;
-    if (first) {
-      const others = unreadable.length > 1 ? `, and so do ${unreadable.length - 1} more lines` : "";
-      printError(
-        `${first.launch}:${first.turn} cannot be read, and counts as an unknown turn${others}.`,
-      );
-    }
+    const source = { account: this.account(), folder: claudeCode, question, days, decides };
+    const transcribed = await claudeCodeRecords(source);
     ledger?.append(transcribed);
     return ledger ?? transcribed;
   }
@@ -130,17 +113,6 @@ export class Inputs {
     if (typeof name === "string") return name;
     const expected = `--account NAME, or launch.account.name in ${this.#options.org}`;
     throw unexpected("unknown-account", "the account", name, expected);
-  }
-
-  async #readClaudeCode(folder: string | true, changedSince: number) {
-    const [account, directory] = [this.account(), folder === true ? undefined : folder];
-    try {
-      return await withProgress((onProgress) =>
-        readClaudeCode({ account, directory, changedSince, onProgress }),
-      );
-    } catch (thrown) {
-      throw fileError("a transcript", thrown);
-    }
   }
 }
 

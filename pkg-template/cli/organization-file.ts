@@ -8,7 +8,8 @@ import { levelsOf } from "../document/levels.js";
 import { readJsonFile } from "../files/json-file.js";
 import { QuotaError } from "../input/error.js";
 import type { Settings } from "../types.js";
-import { fileError, Inputs, type Options } from "./inputs.js";
+import { fileError } from "./file-error.js";
+import { Inputs, type Options } from "./inputs.js";
 import { revisionOf } from "./revision.js";
 
 export interface EditOptions extends Options {

@@ -1,47 +1,63 @@
-import { createBindings } from "../generated/transcripts/bindings.js";
-import { bytes } from "../generated/transcripts/bytes.js";
 import { NAME_LENGTH, unexpected } from "../input/given.js";
-import type { UsageRecord } from "../types.js";
-import { Engine } from "../wasm/engine.js";
-import { feed, type SourceFile } from "./source.js";
+import { chargesOf } from "../transcripts/bill.js";
+import { Pricer } from "../transcripts/pricer.js";
+import { newEngine, scan, unknownTurn, unreadableLines } from "../transcripts/scan.js";
+import type { KnownRecord, UnknownRecord } from "../types.js";
+import { checkPrices, type Prices } from "../usage/overrides.js";
+import type { SourceFile } from "./source.js";
 
 export interface TranscriptFile extends SourceFile {
-  /** Epoch milliseconds. A line that cannot be read is an unknown turn at this time. */
+  /** Epoch milliseconds. Damage with no timestamp after it is an unknown turn at this time. */
   lastModified: number;
 }
 
-type Response = [id: string | null, at: number, amounts: [number, number, number, number]];
+export interface TranscriptOptions {
+  /** The account that the records are given to. */
+  account: string;
+  /** Prices that win over the price list's, as in `launch.limits.prices`. */
+  prices?: Prices | undefined;
+}
 
-let compiled: WebAssembly.Module | undefined;
+/** One response, or usage that Claude Code wrote no usage line for. */
+export interface TranscriptRecord extends KnownRecord {
+  /** The response's message id. */
+  turn: string | null;
+  model: string;
+  /** In US dollars. */
+  cost: number;
+  /** The model's price is not known, so `cost` rests on another's. */
+  estimated: boolean;
+}
 
-/** Claude Code transcripts as the records of `account`: each response once, then unknown turns. */
+/** Claude Code transcripts as priced records, oldest first, and then unknown turns. */
 export async function readTranscripts(
   files: Iterable<TranscriptFile> | AsyncIterable<TranscriptFile>,
-  { account }: { account: string },
-): Promise<UsageRecord[]> {
+  { account, prices }: TranscriptOptions,
+): Promise<(TranscriptRecord | UnknownRecord)[]> {
   if (typeof account !== "string" || account === "") {
     throw unexpected("unknown-account", "account", account, "the account that ran Claude Code");
   }
-  compiled ??= new WebAssembly.Module(bytes);
+  const pricer = new Pricer(checkPrices(prices, "bad-prices", "prices"));
   // An instance of its own gives its memory back when the read is over.
-  const engine = new Engine(compiled, createBindings);
-  const reader = engine.run((core) => new core.TranscriptReader());
-  const unreadable = [];
+  const engine = newEngine();
+  const parts: Uint8Array[] = [];
+  const damage: Parameters<typeof unreadableLines>[] = [];
+  let size = 0;
   for await (const file of files) {
-    const launch = file.name.slice(-NAME_LENGTH);
-    engine.run(() => reader.open(launch));
-    await feed(file, (part) => engine.run(() => reader.feed(part)));
-    const lines = engine.run(() => reader.close());
-    if (lines.length === 0) continue;
-    unreadable.push({ launch, lines, at: new Date(file.lastModified).toISOString() });
+    const name = file.name.slice(-NAME_LENGTH);
+    const { findings, unreadable, records } = await scan(engine, { name, chunks: file.chunks });
+    size += records;
+    engine.run((core) => core.checkRecords(size));
+    if (findings.length > 0) parts.push(findings);
+    damage.push([name, file.lastModified, unreadable]);
   }
   // Only now is it sure that they are within the limit.
-  const unknown = unreadable.flatMap(({ launch, lines, at }) =>
-    Array.from(lines, (turn): UsageRecord => ({ known: false, at, account, launch, turn })),
-  );
-  const responses: Response[] = engine.run(() => reader.responses());
-  const known = responses.map(([turn, at, [input, output, cacheWrite, cacheRead]]) => {
-    return { turn, at: new Date(at).toISOString(), account, input, output, cacheWrite, cacheRead };
-  });
-  return [...known, ...unknown];
+  const lost = damage.flatMap((file) => unreadableLines(...file));
+  const charges = await pricer.withList(() => chargesOf(engine, parts, pricer, true));
+  const known = charges
+    .sort((a, b) => a.at - b.at)
+    .map(({ at, part, isResponse, cost, ...rest }) => {
+      return { at: new Date(at).toISOString(), account, ...rest, cost: cost / 1e9 };
+    });
+  return [...known, ...lost.map((line) => unknownTurn(line, account))];
 }

@@ -50,7 +50,10 @@ function bundleEntries() {
 /** A hook starts the command before every tool call, so this bundle is made to start quickly. */
 async function bundleCommand() {
   await build({
-    input: { "daily-quota": "./pkg-template/cli.ts" },
+    input: {
+      "daily-quota": "./pkg-template/cli.ts",
+      "transcript-worker": "./pkg-template/transcripts/index/worker.ts",
+    },
     platform: "node",
     resolve: {
       extensionAlias: { ".js": [".node.js", ".ts", ".js"] },

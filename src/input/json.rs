@@ -49,6 +49,14 @@ impl<T> Json<'_, T> {
         if let Self::Number(number) = self { crate::input::given::whole(*number) } else { None }
     }
 
+    /// A whole number, also in quotes.
+    pub(crate) fn digits(&self) -> Option<u64> {
+        let Some(text) = self.text() else { return self.whole() };
+        let number =
+            text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))?;
+        crate::input::given::whole(number)
+    }
+
     pub(crate) fn object(&self) -> Option<&T> {
         if let Self::Object(fields) = self { Some(fields) } else { None }
     }

@@ -13,8 +13,6 @@ pub mod plugin;
 #[cfg(feature = "js-transcripts")]
 pub mod transcripts;
 
-use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use crate::Error;
@@ -34,6 +32,7 @@ fn from_js<T: serde::de::DeserializeOwned>(value: JsValue) -> Result<T, JsValue>
     Ok(serde_wasm_bindgen::from_value(value)?)
 }
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsValue> {
-    Ok(value.serialize(&Serializer::json_compatible())?)
+#[cfg(any(feature = "js-ceilings", feature = "js-plugin"))]
+fn to_js(value: &impl serde::Serialize) -> Result<JsValue, JsValue> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }

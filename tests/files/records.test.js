@@ -72,7 +72,7 @@ test("an error names the line and the cause", async () => {
     [`[\n${good},\n]`, /^bad-file: r:3 is not JSON: expected value/],
     [`[${good},\n5]`, /^bad-record: r:2: records\[1\] is 5, expected an object/],
     ["at,account\n", /^bad-file: r:1 is not JSON/],
-    [Buffer.from(`\ufeff${good}`, "utf16le"), /^bad-file: r:1 is UTF-16/],
+    [Buffer.from(good, "utf16le"), /^bad-file: r:1 is UTF-16/],
     [
       jsonLines([used(1, { account: undefined, user: "lab" })]),
       /^bad-records: r has no record with/,

@@ -1,15 +1,8 @@
 import assert from "node:assert/strict";
-import { utimesSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { readClaudeCode } from "daily-quota/claude-code";
-import { readTranscripts } from "daily-quota/files";
+import { readTranscripts, transcriptsAmong } from "daily-quota/files";
 import { DAY_START, NOW } from "../support/fixtures.js";
-import { temporaryFolder } from "../support/folder.js";
-import { inPieces, jsonLines, response, usage } from "../support/transcripts.js";
-
-process.env.HOME = temporaryFolder();
-process.env.CLAUDE_CONFIG_DIR = process.env.HOME;
+import { costState, inPieces, jsonLines, MODEL, response, usage } from "../support/transcripts.js";
 
 const MODIFIED = "2026-06-10T19:00:00.000Z";
 const account = "lab";
@@ -37,7 +30,8 @@ test("output growing 9, 9, 159 over three lines counts 159 once", async () => {
     response("a", usage(output, cached), { requestId: "r" }),
   );
   const amounts = { input: 1, output: 159, cacheWrite: 2, cacheRead: 3 };
-  assert.deepEqual(await read(lines), [{ turn: "a", at: NOW, account, ...amounts }]);
+  const priced = { model: MODEL, cost: 0.0023964, estimated: false };
+  assert.deepEqual(await read(lines), [{ turn: "a", at: NOW, account, ...amounts, ...priced }]);
 });
 
 test("repeats without a requestId count once across files, at the earliest time", async () => {
@@ -97,7 +91,7 @@ test("a line cut off anywhere is an unknown turn at the file's modification time
 test("usage that makes no sense is an unknown turn, and the lines after it still count", async () => {
   const advisor = usage(Number.MAX_SAFE_INTEGER, { type: "advisor_message" });
   for (const bad of [
-    response("b", usage("5")),
+    response("b", usage("5.5")),
     response("b", usage(-1)),
     response("b", usage(1, { cache_read_input_tokens: 0.5 })),
     response("b", usage(1, { iterations: [advisor] })),
@@ -122,15 +116,17 @@ test("lines that hold no usage are no turns", async () => {
   assert.deepEqual(await read(lines), []);
 });
 
-test("a BOM, any line ending and no final newline read like a clean file, and UTF-16 is refused", async () => {
+test("a BOM, any line ending and UTF-16 and no final newline read like a clean file", async () => {
   const clean = jsonLines([response("a", 1), response("b", 2)]);
   const saved = [
     `\ufeff${clean}`,
     clean.trim(),
+    Buffer.from(`\ufeff${clean}`, "utf16le"),
+    Buffer.from(`\ufeff${clean}`, "utf16le").swap16(),
     ...["\r\n", "\r"].map((end) => clean.replaceAll("\n", end)),
   ];
   for (const text of saved) assert.deepEqual(await outputs(text), [1, 2]);
-  await assert.rejects(read(Buffer.from(`\ufeff${clean}`, "utf16le")), { code: "bad-file" });
+  await assert.rejects(read(Buffer.from(clean, "utf16le")), { code: "bad-file" });
 });
 
 test("a line past the limit is refused", async () => {
@@ -139,38 +135,65 @@ test("a line past the limit is refused", async () => {
   await assert.rejects(reading, { code: "too-large", path: "a.jsonl:1" });
 });
 
-const found = async (options) =>
-  (await readClaudeCode({ account, ...options })).map(({ turn }) => turn);
-
-test("transcripts are found at any depth, in the named folders or in both default ones", async () => {
-  const home = temporaryFolder({
-    ".claude/projects/p/s/subagents/a.jsonl": jsonLines([response("a", 1)]),
-    ".claude/history.jsonl": jsonLines([response("outside", 1)]),
-    ".config/claude/projects/b.jsonl": jsonLines([response("b", 1)]),
-    ".config/claude/projects/c.txt": jsonLines([response("c", 1)]),
-  });
-  Object.assign(process.env, { HOME: home, CLAUDE_CONFIG_DIR: "" });
-  assert.deepEqual(await found(), ["a", "b"]);
-  process.env.CLAUDE_CONFIG_DIR = `${home}/.claude`;
-  assert.deepEqual(await found(), ["a"]);
-  assert.deepEqual(await found({ directory: `${home}/.claude, ${home}/.config/claude` }), [
-    "a",
-    "b",
-  ]);
-  assert.deepEqual(await found({ directory: `${home}/.config/claude/projects` }), ["b"]);
-
-  const empty = temporaryFolder({ "projects/notes.txt": "" });
-  for (const directory of [empty, `${home}/.claude,${home}/gone`]) {
-    await assert.rejects(found({ directory }), { code: "bad-records" });
+test("any view of bytes is a chunk", async () => {
+  const { buffer } = new TextEncoder().encode(`..${jsonLines([response("a", 7)]).padEnd(400)}..`);
+  for (const chunk of [new DataView(buffer, 2, 400), new Uint16Array(buffer, 2, 200)]) {
+    const files = [{ name: "a.jsonl", lastModified: 0, chunks: [chunk] }];
+    assert.equal((await readTranscripts(files, { account }))[0].output, 7);
   }
 });
 
-test("files last changed before the period are not opened", async () => {
-  const directory = temporaryFolder({
-    "projects/old.jsonl": jsonLines([response("old", 1)]),
-    "projects/new.jsonl": jsonLines([response("new", 1)]),
-  });
-  utimesSync(join(directory, "projects/old.jsonl"), 0, new Date("2026-06-09"));
-  utimesSync(join(directory, "projects/new.jsonl"), 0, new Date(DAY_START));
-  assert.deepEqual(await found({ directory, changedSince: DAY_START }), ["new"]);
+const costs = async (...lines) => (await read(lines)).map(({ cost }) => cost);
+
+test("one-hour cache writes and web searches are priced", async () => {
+  const cache_creation = { ephemeral_1h_input_tokens: 1000, ephemeral_5m_input_tokens: 1000 };
+  const writes = usage(0, { cache_creation_input_tokens: 2000, cache_creation });
+  const searches = usage(0, { server_tool_use: { web_search_requests: 3 } });
+  assert.deepEqual(await costs(response("a", writes), response("b", searches)), [0.00975, 0.03]);
+});
+
+test("an advisor is priced as its own model", async () => {
+  const advisor = usage(1000, { type: "advisor_message", model: "claude-opus-4-5" });
+  const records = await read([response("a", usage(1000, { iterations: [advisor] }))]);
+  assert.deepEqual(
+    records.map(({ model, cost }) => `${model} ${cost}`),
+    ["claude-opus-4-5 0.025", `${MODEL} 0.015`],
+  );
+});
+
+test("Claude Code's own total wins where it is higher, and only there", async () => {
+  const run = (dollars) => costs(response("a", 1000), costState(1000, { totalCostUSD: dollars }));
+  assert.deepEqual(await run(0.02), [0.015, 0.005]);
+  assert.deepEqual(await run(0.01), [0.015]);
+});
+
+test("a remainder is not priced as one long prompt", async () => {
+  const modelUsage = { [MODEL]: { inputTokens: 1e6, outputTokens: 1000 } };
+  assert.deepEqual(await costs(response("a", 1000), costState(0, { modelUsage })), [0.015, 3]);
+});
+
+test("an unlisted model is estimated, unless it is given a price", async () => {
+  const line = response("a", 1000);
+  line.message.model = "claude-opus-99";
+  const files = [{ name: "a.jsonl", lastModified: 0, chunks: [Buffer.from(jsonLines([line]))] }];
+  const [guessed] = await readTranscripts(files, { account });
+  assert.ok(guessed.estimated && guessed.cost > 0);
+  const prices = { "claude-opus-99": { input: 0, output: 2, cacheWrite: 0, cacheRead: 0 } };
+  const [own] = await readTranscripts(files, { account, prices });
+  assert.deepEqual([own.cost, own.estimated], [0.002, false]);
+});
+
+test("of a picked folder's files, only those where Claude Code writes are transcripts", () => {
+  const session = "local-agent-mode-sessions/org/me/local_1";
+  for (const [counted, ...others] of [
+    ["c/projects/p/s.jsonl", "c/history.jsonl", "c/backups/projects/p/s.jsonl", "c/projects/a.txt"],
+    ["home/.claude/projects/p/s.jsonl", "home/notes.jsonl"],
+    ["projects/p/s/subagents/a.jsonl"],
+    ["one-project/s.jsonl"],
+    [`${session}/.claude/projects/p/s.jsonl`, `${session}/audit.jsonl`],
+    [undefined, ".claude/history.jsonl", ".claude/backups/projects/p/s.jsonl"],
+  ]) {
+    const files = [counted ?? [], others].flat().map((path) => ({ path }));
+    assert.deepEqual(transcriptsAmong(files), counted ? [{ path: counted }] : []);
+  }
 });

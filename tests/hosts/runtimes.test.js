@@ -79,7 +79,7 @@ test("Node loads every entry by import and by require", () => {
 test("the plug-in alone loads no store, command or transcript code", () => {
   const loaded = bundle("main.js", "--platform=node", "--format=esm", "--tree-shaking=false");
   assert.match(loaded, /mayLaunch/);
-  assert.doesNotMatch(loaded, /HMGET|daily_quota_counters|commander|TranscriptReader|jsonc/);
+  assert.doesNotMatch(loaded, /HMGET|daily_quota_counters|commander|TranscriptScanner|jsonc/);
 });
 
 for (const [module, moduleResolution, ...files] of [

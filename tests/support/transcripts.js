@@ -1,5 +1,8 @@
 import { NOW } from "./fixtures.js";
 
+/** $3 for a million tokens of input, and $15 of output. */
+export const MODEL = "claude-sonnet-4-5";
+
 export const usage = (output_tokens, more) => ({ input_tokens: 0, output_tokens, ...more });
 
 /** One usage line of a Claude Code transcript. */
@@ -7,7 +10,19 @@ export const response = (id, tokens, more) => ({
   type: "assistant",
   timestamp: NOW,
   isSidechain: false,
-  message: { id, role: "assistant", usage: typeof tokens === "number" ? usage(tokens) : tokens },
+  message: {
+    id,
+    role: "assistant",
+    model: MODEL,
+    usage: typeof tokens === "number" ? usage(tokens) : tokens,
+  },
+  ...more,
+});
+
+/** A session's running totals. */
+export const costState = (outputTokens, more) => ({
+  type: "cost-state",
+  modelUsage: { [MODEL]: { inputTokens: 0, outputTokens } },
   ...more,
 });
 

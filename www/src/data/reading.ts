@@ -1,7 +1,14 @@
 // The operator's files, read in pieces short enough for the page to stay responsive.
 
 import { Ledger } from "daily-quota";
-import { type JsonFile, readJsonFile, readRecords, readTranscripts } from "daily-quota/files";
+import {
+  type JsonFile,
+  readJsonFile,
+  readRecords,
+  readTranscripts,
+  type TranscriptOptions,
+  transcriptsAmong,
+} from "daily-quota/files";
 
 export type Kind = "organization" | "records" | "lineages";
 export type OnProgress = (share: number) => void;
@@ -25,12 +32,10 @@ export function readRecordFile(file: File, onProgress: OnProgress): Promise<Ledg
 
 export async function readClaudeFolder(
   folder: Nested[],
-  account: string,
+  options: TranscriptOptions,
   onProgress: OnProgress,
 ): Promise<Ledger> {
-  const all = folder.filter(({ path }) => path.endsWith(".jsonl"));
-  const inProjects = all.filter(({ path }) => path.split("/").includes("projects"));
-  const found = inProjects.length > 0 ? inProjects : all;
+  const found = transcriptsAmong(folder);
   const piecesOf = pieceReader(
     found.map(({ file }) => file),
     onProgress,
@@ -38,7 +43,7 @@ export async function readClaudeFolder(
   const files = found.map(({ path, file }) => {
     return { name: path, lastModified: file.lastModified, chunks: piecesOf(file) };
   });
-  const records = await readTranscripts(files, { account });
+  const records = await readTranscripts(files, options);
   if (records.length === 0) throw new Error("The folder holds no Claude Code usage.");
 
   const ledger = new Ledger();

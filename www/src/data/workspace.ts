@@ -3,6 +3,7 @@
 import type { Ledger, Lineages, QuotaError, Settings } from "daily-quota";
 import { type JsonFile, readJsonFile } from "daily-quota/files";
 import { locate, quotasOf } from "daily-quota/host";
+import type { Prices } from "daily-quota/usage";
 import { type Standing, standingsOf, type Usage } from "./quotas.js";
 import * as reading from "./reading.js";
 import * as sample from "./sample.js";
@@ -137,7 +138,8 @@ export class Workspace {
       const account = settings.launch?.account?.name;
       if (!account)
         throw new Error("Transcripts need launch.account.name in the organization file.");
-      const ledger = await reading.readClaudeFolder(await folder, account, onProgress);
+      const options = { account, prices: settings.launch?.limits?.prices as Prices | undefined };
+      const ledger = await reading.readClaudeFolder(await folder, options, onProgress);
       this.#takeRecords({ name: `${name} of ${account}`, ledger, folder: await folder });
     });
   }

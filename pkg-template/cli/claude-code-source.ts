@@ -1,0 +1,146 @@
+// Claude Code's usage, as the records that one question needs.
+
+import * as plugin from "../index.js";
+import { QuotaError } from "../input/error.js";
+import { unexpected } from "../input/given.js";
+import type { IndexAnswer, IndexQuestion } from "../transcripts/index/read.js";
+import type { Entry, Input, Moment, UsageRecord } from "../types.js";
+import { fileError } from "./file-error.js";
+import { grouped, printError, withProgress } from "./terminal.js";
+
+export interface SourceOptions {
+  /** Whom the records are given to. */
+  account: string;
+  /** The value of `--claude-code`. */
+  folder: string | true;
+  question: Omit<Input, "records">;
+  /** The records are whole for this many days, and for each current window. */
+  days?: number | undefined;
+  /** The answer lets something run, so usage that has become unreadable is an error. */
+  decides?: boolean | undefined;
+  /** The transcript of the session that asks. Its own last usage line must be readable too. */
+  transcript?: string | undefined;
+  mayBeEmpty?: boolean | undefined;
+  onProgress?: IndexQuestion["onProgress"];
+}
+
+/** A sentence for the user. */
+export interface Notice {
+  kind: "rebuilt" | "estimated" | "unreadable";
+  message: string;
+}
+
+export interface ClaudeCodeUsage extends Pick<IndexAnswer, "counts" | "rebuiltAt" | "isSaved"> {
+  /** Sums, which are exact for this question's windows and for no others. */
+  records: UsageRecord[];
+  notices: Notice[];
+}
+
+/** The records, with progress and the notices on standard error. */
+export async function claudeCodeRecords(options: SourceOptions): Promise<UsageRecord[]> {
+  const { records, notices } = await withProgress((onProgress) =>
+    claudeCodeUsage({ onProgress, ...options }),
+  );
+  for (const { message } of notices) printError(message);
+  return records;
+}
+
+/** Prints nothing. */
+export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCodeUsage> {
+  const { account, folder, question, days = 1, mayBeEmpty, onProgress } = options;
+  const entries: (Entry & { windowStart?: string; unit?: string })[] = plugin.report({
+    ...question,
+    records: [],
+  });
+  const past = options.decides ? [] : plugin.history({ ...question, records: [], days });
+  const starts = [
+    ...entries.flatMap(({ dayStart, windowStart }) => [dayStart, windowStart ?? dayStart]),
+    ...past.flatMap((history) => history.days.map(({ dayStart }) => dayStart)),
+  ].map(millis);
+  const from = starts.reduce((a, b) => Math.min(a, b), millis(question.now));
+  const to = question.until === undefined ? Infinity : millis(question.until) + 1;
+  const others = [
+    ...entries.flatMap(({ since, resetsAt }) => (since ? [since, resetsAt] : [resetsAt])),
+    ...past.flatMap((history) => history.days.slice(-1).map(({ resetsAt }) => resetsAt)),
+  ].map(millis);
+  const inside = [...starts, ...others].filter((edge) => edge > from && edge < to);
+  const edges = [...new Set([from, ...inside, Math.max(from, to)])].sort((a, b) => a - b);
+
+  const answer = await throughIndex({
+    directory: folder === true ? undefined : folder,
+    prices: question.settings.launch?.limits?.prices,
+    edges: () => edges,
+    mayBeEmpty,
+    onProgress,
+  });
+  if (options.decides) {
+    const counted = entries.map(({ dayStart, since }) =>
+      Math.max(millis(dayStart), millis(since ?? dayStart)),
+    );
+    refuseBlind(answer, counted, options.transcript);
+  }
+  const { unknownTurn } = await import("../transcripts/scan.js");
+  const records: UsageRecord[] = [
+    ...answer.sums.map(({ at, key, estimated, cost, ...amounts }) => {
+      return { at: new Date(at), account, ...amounts, cost: cost / 1e9 };
+    }),
+    ...answer.unreadable.map((line) => unknownTurn(line, account)),
+  ];
+  const showsCost = entries.some(({ unit }) => unit === "usd");
+  const notices = noticesOf(answer).filter(({ kind }) => showsCost || kind !== "estimated");
+  const { counts, rebuiltAt, isSaved } = answer;
+  return { records, notices, counts, rebuiltAt, isSaved };
+}
+
+/** SQLite and the transcripts' module load only for a question on Claude Code. */
+export async function throughIndex(question: IndexQuestion): Promise<IndexAnswer> {
+  const { readIndex } = await import("../transcripts/index/read.js");
+  try {
+    return await readIndex(question);
+  } catch (thrown) {
+    throw fileError("a transcript", thrown);
+  }
+}
+
+export function noticesOf({ isRebuilt, pricedAs, unreadable }: IndexAnswer): Notice[] {
+  const notices: Notice[] = [];
+  if (isRebuilt) {
+    const message =
+      "The index of Claude Code's usage was damaged, and has been rebuilt. Usage in transcripts that were deleted is lost.";
+    notices.push({ kind: "rebuilt", message });
+  }
+  for (const [model, standIn] of pricedAs) {
+    const message = `The cost of ${model} is estimated from the prices of ${standIn}. Set its own in launch.limits.prices.`;
+    notices.push({ kind: "estimated", message });
+  }
+  const [first] = unreadable;
+  if (first) {
+    const more = unreadable.length - 1;
+    const others = more > 0 ? `, and so do ${grouped(more)} more lines` : "";
+    const message = `${first.file}:${first.line} cannot be read, and counts as an unknown turn${others}.`;
+    notices.push({ kind: "unreadable", message });
+  }
+  return notices;
+}
+
+/** After a change of format every count would stand still, and so allow everything. */
+function refuseBlind({ newestLost }: IndexAnswer, counted: number[], transcript?: string): void {
+  const lost = newestLost.find(
+    ({ file, at, isLastOfAll }) =>
+      (isLastOfAll || file === transcript) && counted.some((start) => at >= start),
+  );
+  if (!lost) return;
+  throw new QuotaError(
+    "bad-file",
+    `${lost.file}:${lost.line}`,
+    "is the newest usage line and cannot be read, so today's usage is not known. Claude Code's format may have changed: update daily-quota, or disable it",
+  );
+}
+
+/** The plug-in has checked it. `Date` lacks only an offset that has no minutes. */
+export function millis(moment: Moment): number {
+  const spelt = typeof moment === "string" ? moment.replace(/(:[\d.]+[+-]\d\d)$/, "$1:00") : moment;
+  const time = Number(new Date(spelt));
+  if (Number.isNaN(time)) throw unexpected("bad-time", "an instant", moment, "RFC 3339 text");
+  return time;
+}

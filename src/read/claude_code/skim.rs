@@ -1,0 +1,125 @@
+//! Finding the records in a line's bytes, and telling cheaply which lines need no parsing.
+
+use memchr::memmem::{self, Finder};
+
+use super::line::Line;
+use crate::input::json::Json;
+
+/// A record says what kind it is within this many bytes.
+const HEAD: usize = 512;
+
+/// Inside a JSON string a quote is escaped, so no text that a person or a tool wrote has these words.
+#[derive(Debug)]
+pub(super) struct Words {
+    /// The end of the name of every figure, such as `input_tokens` or `preTokens`.
+    figure: Finder<'static>,
+    kinds: [Finder<'static>; 3],
+}
+
+impl Default for Words {
+    fn default() -> Self {
+        let kinds = ["\"assistant\"", "\"usage\"", "\"cost-state\""].map(Finder::new);
+        Self { figure: Finder::new("kens\""), kinds }
+    }
+}
+
+impl Words {
+    /// Whether a line has to be parsed. Most of a transcript's bytes are in those that do not.
+    pub fn matter_in(&self, text: &[u8]) -> bool {
+        let is_whole = text.starts_with(b"{") && text.ends_with(b"}");
+        !is_whole || self.stand_in(text, HEAD)
+    }
+
+    /// Whether bytes that are no record could be part of one with usage.
+    pub fn may_be_lost_in(&self, damage: &[u8]) -> bool {
+        // A record may be cut off before it comes to any of the words.
+        self.stand_in(damage, usize::MAX) || damage.starts_with(b"{") && !is_other_kind(damage)
+    }
+
+    pub fn has_figure(&self, text: &[u8]) -> bool {
+        self.figure.find(text).is_some()
+    }
+
+    fn stand_in(&self, text: &[u8], head: usize) -> bool {
+        let head = text.get(..head).unwrap_or(text);
+        self.kinds.iter().any(|kind| kind.find(head).is_some()) || self.has_figure(text)
+    }
+}
+
+fn is_other_kind(cut: &[u8]) -> bool {
+    let leading_type = cut.strip_prefix(b"{\"type\":\"").filter(|rest| rest.contains(&b'"'));
+    leading_type.is_some_and(|rest| !rest.starts_with(b"progress"))
+        || has(cut, "\"type\":\"user\"")
+        || has(cut, "\"attachment\":{")
+}
+
+/// Results of tools stand between the lines of one response, so they are no new prompt.
+pub(super) fn may_be_prompt(text: &[u8]) -> bool {
+    !has(text, "\"tool_result\"") && has(text, "\"user\"")
+}
+
+fn has(text: &[u8], word: &str) -> bool {
+    memmem::find(text, word.as_bytes()).is_some()
+}
+
+/// A stretch of a line.
+pub(super) enum Piece<'a> {
+    Record(Box<Line<'a>>, &'a [u8]),
+    Damage(&'a [u8]),
+}
+
+/// A line is one record, unless a crash left a cut record or a run of NULs before the next one.
+pub(super) fn pieces(text: &[u8]) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    let rest = take_leading(text, &mut pieces);
+    for stretch in rest.split(|&byte| byte == 0) {
+        let mut damage = take_leading(stretch, &mut pieces);
+        let place = pieces.len();
+        while let Some((before, last)) = split_last_object(damage)
+            && let Ok(line) = serde_json::from_slice::<Box<Line>>(last)
+            && line.is_record()
+        {
+            pieces.push(Piece::Record(line, last));
+            damage = before.trim_ascii_end();
+        }
+        if !damage.is_empty() {
+            pieces.push(Piece::Damage(damage));
+        }
+        if let Some(trailing) = pieces.get_mut(place..) {
+            trailing.reverse();
+        }
+    }
+    pieces
+}
+
+/// Takes whole records from the start, and gives what is left.
+fn take_leading<'a>(mut text: &'a [u8], pieces: &mut Vec<Piece<'a>>) -> &'a [u8] {
+    loop {
+        text = text.trim_ascii();
+        let mut values = serde_json::Deserializer::from_slice(text).into_iter();
+        let Some(Ok(Json::Object(line))) = values.next() else { return text };
+        let (record, rest) = text.split_at(values.byte_offset());
+        pieces.push(Piece::Record(line, record));
+        text = rest;
+    }
+}
+
+/// Matches braces from the end, since a cut may leave a string open on the way from the start.
+fn split_last_object(text: &[u8]) -> Option<(&[u8], &[u8])> {
+    let (mut depth, mut is_in_string) = (0_usize, false);
+    for (index, byte) in text.iter().enumerate().rev() {
+        match byte {
+            b'"' => {
+                let escapes = text.get(..index)?.iter().rev().take_while(|&&byte| byte == b'\\');
+                is_in_string ^= escapes.count().is_multiple_of(2);
+            }
+            b'}' if !is_in_string => depth += 1,
+            b'{' if !is_in_string => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        if depth == 0 {
+            return text.split_at_checked(index);
+        }
+    }
+    None
+}
