@@ -2,7 +2,8 @@
 
 import * as jsonc from "jsonc-parser";
 import { QuotaError } from "../input/error.js";
-import { isObject } from "../input/given.js";
+import { decode, encode, encodingOf } from "./encoding.js";
+import { rewriteJson } from "./json-rewrite.js";
 
 /** A JSON file, and the text that it came from. */
 export interface JsonFile<T = unknown> {
@@ -11,32 +12,31 @@ export interface JsonFile<T = unknown> {
   readonly value: T;
   /** The line of a `QuotaError`'s path, or of the nearest level above it that exists. */
   lineOf(path: string): number;
-  /** The file's text with `value` in it. What has not changed keeps its spelling and layout. */
+  /** The file's text with `value` in it. All else stays as it is, a byte order mark too. */
   rewrite(value: T): string;
+  /** The same text in the file's own encoding, to save. */
+  rewriteBytes(value: T): Uint8Array<ArrayBuffer>;
 }
 
 const MOST_BYTES = 64 << 20;
 const MOST_LEVELS = 128;
 
-/** Reads UTF-8 JSON. Errors name the file and line. */
+/** Reads JSON in UTF-8, or in UTF-16 with a byte order mark. Errors name the file and line. */
 export function readJsonFile<T = unknown>(name: string, bytes: Uint8Array): JsonFile<T> {
   if (bytes.length > MOST_BYTES) throw new QuotaError("too-large", name, "is past 64 MiB");
-  const text = decode(name, bytes);
+  const encoding = encodingOf(bytes);
+  const decoded = decode(name, bytes, encoding);
+  const mark = decoded.startsWith("\ufeff") ? "\ufeff" : "";
+  const text = decoded.slice(mark.length);
   check(name, text);
+  const rewrite = (value: T) => mark + rewriteJson(text, value);
   return {
     name,
     value: JSON.parse(text),
     lineOf: (path) => lineOf(text, path),
-    rewrite: (value) => rewrite(text, JSON.parse(text), value, []),
+    rewrite,
+    rewriteBytes: (value) => encode(rewrite(value), encoding),
   };
-}
-
-function decode(name: string, bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new QuotaError("bad-file", name, "is not UTF-8 text. Save it as UTF-8", { cause });
-  }
 }
 
 /** `JSON.parse` names no line, and lets the last of two quotas for one account win in silence. */
@@ -60,13 +60,27 @@ function check(name: string, text: string): void {
       }
       keys.add(key);
     },
-    onError(code, _offset, _length, line, column) {
-      const cause = jsonc.printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
-      const problem = `is not JSON: ${cause.toLowerCase()} at column ${column + 1}`;
+    onError(code, offset, _length, line, column) {
+      const problem = `is not JSON: ${causeOf(text, code, offset, column + 1)}`;
       throw new QuotaError("bad-file", `${name}:${line + 1}`, problem);
     },
   };
   jsonc.visit(text, visitor, { disallowComments: true });
+}
+
+/** The mistakes that people make most get their own words, and their mend. */
+function causeOf(text: string, code: jsonc.ParseErrorCode, offset: number, column: number): string {
+  const [before, rest] = [text.slice(0, offset).trimEnd(), text.slice(offset, offset + 1000)];
+  if (/^(\/[/*]|#)/.test(rest)) return `a comment at column ${column}. Remove it`;
+  if (before.endsWith(",") && /^[\]}]/.test(rest)) {
+    return `a trailing comma before the ${rest[0]} at column ${column}. Remove it`;
+  }
+  if (/^[^{[\n]+[,;\t]/.test(text.trimStart().slice(0, 1000))) {
+    return "it looks like CSV. Save it as JSON";
+  }
+  const cause = jsonc.printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+  const symbol = cause === "Invalid Symbol" ? ` ${/^.[^\s,:\]}]{0,20}/su.exec(rest)?.[0]}` : "";
+  return `${cause.toLowerCase()}${symbol} at column ${column}`;
 }
 
 function lineOf(text: string, path: string): number {
@@ -80,18 +94,4 @@ function lineOf(text: string, path: string): number {
     node = child;
   }
   return text.slice(0, node.offset).split("\n").length;
-}
-
-function rewrite(text: string, before: unknown, after: unknown, path: string[]): string {
-  if (JSON.stringify(before) === JSON.stringify(after)) return text;
-  if (isObject(before) && isObject(after)) {
-    const [old, next] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
-    return [...new Set([...old.keys(), ...next.keys()])].reduce(
-      (edited, key) => rewrite(edited, old.get(key), next.get(key), [...path, key]),
-      text,
-    );
-  }
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  return jsonc.applyEdits(text, jsonc.modify(text, path, after, { formattingOptions }));
 }

@@ -105,7 +105,7 @@ export class Workspace {
 
   /** The organization file with the edits in it, and all else as it was. */
   save(): File {
-    const file = new File([this.organization.rewrite(this.settings)], this.organization.name);
+    const file = new File([this.organization.rewriteBytes(this.settings)], this.organization.name);
     this.#saved = this.settings;
     this.#onChange();
     return file;
