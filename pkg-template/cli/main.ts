@@ -1,5 +1,6 @@
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { reason } from "../input/given.js";
+import { withDefaults } from "./defaults.js";
 import { answerHook } from "./hook.js";
 import { createProgram } from "./program.js";
 import { printError } from "./terminal.js";
@@ -9,7 +10,7 @@ export async function main(argv: string[]): Promise<void> {
   process.stdout.on("error", () => {});
   const run = async () => {
     try {
-      await createProgram().parseAsync(argv);
+      await createProgram().hook("preAction", fillDefaults).parseAsync(argv);
     } catch (thrown) {
       if (!(thrown instanceof CommanderError && thrown.exitCode === 0)) throw thrown;
     }
@@ -24,4 +25,11 @@ export async function main(argv: string[]): Promise<void> {
     if (!(thrown instanceof CommanderError)) printError(reason(thrown));
     process.exitCode = 2;
   }
+}
+
+function fillDefaults(_program: Command, command: Command): void {
+  const source = command.getOptionValueSource("org");
+  if (source === undefined) return;
+  const { org, ...others } = command.opts();
+  Object.assign(command.opts(), withDefaults({ ...others, ...(source === "cli" && { org }) }));
 }

@@ -1,0 +1,49 @@
+// Which organization file and which records a command uses when it names none.
+
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import type { Settings } from "../types.js";
+import { expandHome } from "./home.js";
+
+const LOCAL_FILE = "organization.json";
+/** The options that name a source of records. */
+const SOURCES = ["records", "claudeCode", "sqlite", "redis"];
+
+/** What the user's own file starts as. Claude Code's usage is given to its account. */
+export const FIRST_USER_SETTINGS: Settings = {
+  plugins: { "limit-check": ["daily-quota"] },
+  launch: { account: { name: "personal" } },
+};
+
+/** Our folder in the platform's folder for configuration. It may not exist yet. */
+export function configFolder(): string {
+  const { XDG_CONFIG_HOME = "", APPDATA } = process.env;
+  const usual: Partial<Record<NodeJS.Platform, string>> = {
+    darwin: join(homedir(), "Library", "Application Support"),
+    win32: APPDATA || join(homedir(), "AppData", "Roaming"),
+  };
+  const own = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : usual[process.platform];
+  return resolve(own ?? join(homedir(), ".config"), "daily-quota");
+}
+
+/** The user's own organization file, which `install` writes. */
+export const userFile = (): string => join(configFolder(), "budgets.json");
+
+/** By whatever path it is named. */
+export function isUserFile(path: string): boolean {
+  const real = (file: string) => (existsSync(file) ? realpathSync.native(file) : resolve(file));
+  return real(expandHome(path)) === real(userFile());
+}
+
+/** The options with `org` filled in, and with Claude Code as the source for the user's own file. */
+export function withDefaults<Given extends { org?: string | undefined }>(
+  given: Given,
+): Given & { org: string } {
+  const org = given.org ?? (!isThere(LOCAL_FILE) && isThere(userFile()) ? userFile() : LOCAL_FILE);
+  const hasSource = SOURCES.some((name) => Reflect.get(given, name) !== undefined);
+  return { ...given, org, ...(!hasSource && isUserFile(org) && { claudeCode: true }) };
+}
+
+/** A broken link is there too: it must fail, and not hand over to another file's limits. */
+const isThere = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
