@@ -1,7 +1,14 @@
+export {
+  type Enforcement,
+  enabledPlugins,
+  enforcementOf,
+  withEnforcement,
+} from "./document/enforcement.js";
 export { findQuota, lineageOf } from "./document/find.js";
-export { documentOf, enabledPlugins, quotasOf, type Written } from "./document/levels.js";
+export { documentOf, levelsOf, needsLineages, quotasOf, type Written } from "./document/levels.js";
 export { locate } from "./document/locate.js";
-export { parseLimit } from "./document/parse-limit.js";
+export { parseDollars, parseLimit } from "./document/parse-limit.js";
+export { straysIn } from "./document/strays.js";
 export type * from "./document/types.js";
 export { changesOf, launchSettings } from "./document/write.js";
 export { createLimits } from "./host/limits.js";

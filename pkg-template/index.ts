@@ -15,7 +15,7 @@ export const mayLaunch: (input: types.LaunchInput) => types.Refusal | null = plu
 /** The first spent quota that applies to a running launch, or null to let it go on. */
 export const mustStop: (input: types.LaunchInput) => types.Refusal | null = plugin.mustStop;
 
-/** Where each quota stands in the day that holds `now`: accounts first, then keys. */
+/** Where each quota stands in the window that holds `now`: accounts, keys, then budgets. */
 export const report: (input: types.ReportInput) => types.Entry[] = plugin.report;
 
 /** Each quota's last `days` days, oldest first, whatever its `since`. */

@@ -6,13 +6,20 @@ export type Instant = string | Date;
 /** An instant, or whole epoch milliseconds as `Date.now()` gives them. */
 export type Moment = Instant | number;
 
-/** What a quota is set on: an account, or one agent's model keys. */
-export type Scope = "account" | "key";
+/** A daily token quota on an account or on one agent's model keys, or else a budget. */
+export type Scope = "account" | "key" | "budget";
+
+export type Per = "hour" | "day" | "week" | "month";
+
+export type Unit = "tokens" | "usd";
+
+export type Weekday =
+  "monday" | "tuesday" | "wednesday" | "thursday" | "friday" | "saturday" | "sunday";
 
 /** A function of the host's own, sync or async. */
 export type Supplier<T> = () => T | PromiseLike<T>;
 
-/** One quota in the organization document. */
+/** One daily token quota in the organization document. */
 export interface Leaf {
   /** Tokens a day: a whole number from 0 to 2^53 − 1. */
   limit: number;
@@ -22,6 +29,25 @@ export interface Leaf {
   reset: string;
   /** An IANA name such as `America/Chicago`, or an offset such as `+05:30`. */
   timeZone: string;
+}
+
+/** The general form of a quota. With no `account` and no `key`, it covers every record and launch. */
+export interface Budget extends Pick<Leaf, "reset" | "timeZone"> {
+  account?: string;
+  /** A key id. The budget follows its lineage. */
+  key?: string;
+  per: Per;
+  /** When a week or a month starts: `monday` or 1 by default. A shorter month uses its last day. */
+  on?: Weekday | number;
+  unit: Unit;
+  /** Whole tokens, or dollars with at most 6 decimals. */
+  limit: number;
+  /** Whole percentages from 1 to 99. The default is `[80]`. */
+  warnAt?: readonly number[];
+  /** Absent until a reset. */
+  since?: Instant;
+  /** Absent until a top-up. */
+  grant?: { amount: number; until: Instant };
 }
 
 /** The organization document. It may hold anything else besides. */
@@ -37,6 +63,8 @@ export interface Settings {
         keys?: Record<string, Leaf>;
         [field: string]: unknown;
       };
+      /** Budgets by name. */
+      budgets?: Record<string, Budget>;
       [field: string]: unknown;
     };
     [field: string]: unknown;
@@ -64,6 +92,8 @@ export interface KnownRecord extends RecordBase {
   output: number;
   cacheWrite: number;
   cacheRead: number;
+  /** US dollars, read to the nearest billionth. Only a budget in `usd` needs it. */
+  cost?: number | null | undefined;
 }
 
 /** A turn whose tokens are not known. Records with the same `launch` and `turn` are one turn. */
@@ -83,13 +113,15 @@ export interface Input {
   settings: Settings;
   /** Every record is checked, whether or not it counts. */
   records: readonly UsageRecord[] | Ledger;
-  /** Required when the settings have a key quota, and not read otherwise. */
+  /** Required when the settings have a quota or budget on a key, and not read otherwise. */
   lineages?: Lineages | undefined;
   now: Moment;
   /** Leaves out later records, to preview the past. */
   until?: Moment | undefined;
   /** Adds `refusal` to each entry of a report, and `spent` to each day of a history. */
   detailed?: boolean | undefined;
+  /** Fails a quota beside its account in another spelling, or with a `since` in the future. */
+  strict?: boolean | undefined;
 }
 
 export interface LaunchInput extends Input {
@@ -112,29 +144,35 @@ export interface Day {
   dayStart: string;
   /** The next day's first instant. */
   resetsAt: string;
-  /** Tokens: a number, or a string of digits past `Number.MAX_SAFE_INTEGER`. */
+  /** In the quota's unit: a number, or a string of digits for tokens past `Number.MAX_SAFE_INTEGER`. */
   count: number | string;
   /** Distinct turns whose tokens are not known. If there are any, `count` is a floor. */
   unknownTurns: number;
-  /** With `detailed`: whether the day came to the limit as that is now. */
+  /** With `detailed`: whether the quota is by the day, and the day came to its limit as that is now. */
   spent?: boolean;
 }
 
 /** How near a count is to its limit. */
 export type State = "fine" | "warning" | "spent";
 
-/** Where one quota stands today. `id` and the leaf's fields are as the settings spell them. */
-export interface Entry extends Leaf, Day {
+/** Where one quota stands. `id` and the leaf's fields are as the settings spell them. */
+export interface Entry extends Budget, Day {
   scope: Scope;
   id: string;
-  /** Tokens left, never below 0. */
+  /** Where the window that holds `now` starts. `resetsAt` is its end. */
+  windowStart: string;
+  /** This window's top-up, or 0. */
+  extra: number;
+  /** What is left of `limit + extra`, never below 0. */
   remaining: number;
+  /** The highest of `warnAt` that the count is past. */
+  passed: number | null;
   state: State;
-  /** Whether the count is at or over the limit. */
+  /** Whether the count is at or over `limit + extra`. */
   spent: boolean;
-  /** A key quota whose id is in no lineage. It limits no launch. */
+  /** A quota or budget on a key that is in no lineage. It limits no launch. */
   orphan: boolean;
-  /** A sentence for a person when past 80% and not yet spent. */
+  /** A sentence for a person when past a threshold and not yet spent. */
   advisory: string | null;
   /** With `detailed`: what a refused launch is told, now if it is spent and else once it is. */
   refusal?: string;
@@ -154,6 +192,18 @@ export interface History {
   days: Day[];
 }
 
+export interface UncoveredInput extends Pick<Input, "settings" | "lineages" | "until"> {
+  from: Moment;
+}
+
+/** One account's usage that no quota or budget counts. */
+export interface Uncovered {
+  account: string | null;
+  tokens: number | string;
+  /** Whether the quota of a key that is used on several accounts may count some of it. */
+  atMost: boolean;
+}
+
 /**
  * Records that are checked once and kept inside the module. A ledger stands wherever `records`
  * does, with the same answers, and a question costs about the same whatever its size.
@@ -168,11 +218,14 @@ export interface Ledger {
   append(records: readonly UsageRecord[]): void;
   /** Says that the records of a failed `append` have been mended, or are not needed. */
   clearFault(): void;
-  /**
-   * Drops the records stamped before `before`. A question that reaches back past it then throws
-   * `bad-records`. Keeping 48 hours is always enough for today's count.
-   */
+  /** Drops the records stamped before `before`. A question that needs them throws `bad-records`. */
   prune(before: Moment): void;
+  /** How far back a report on these settings reaches, and so the most that may be pruned. */
+  keepFrom(input: Pick<Input, "settings" | "lineages" | "now">): string;
+  /** Drops every record, and forgets any fault or prune, so that it can be filled again. */
+  clear(): void;
+  /** The usage from `from` on that nothing limits, the largest first. */
+  uncovered(input: UncoveredInput): Uncovered[];
   /** Frees the records. Any later use throws `bad-records`. */
   dispose(): void;
   [Symbol.dispose](): void;
@@ -189,7 +242,7 @@ export interface Plugin {
   readonly mayLaunch: (input: LaunchInput) => Refusal | null;
   /** The first spent quota that applies to a running launch, or null to let it go on. */
   readonly mustStop: (input: LaunchInput) => Refusal | null;
-  /** Where each quota stands in the day that holds `now`: accounts first, then keys. */
+  /** Where each quota stands in the window that holds `now`: accounts, keys, then budgets. */
   readonly report: (input: ReportInput) => Entry[];
   /** Each quota's last `days` days, whatever its `since`. */
   readonly history: (input: HistoryInput) => History[];

@@ -35,17 +35,20 @@ pub use input::given::Given;
 pub use input::json::Json;
 pub use input::limits;
 pub use quota::answer::{Day, Entry, State};
+pub use quota::count::Count;
 pub use quota::edit::{Edit, Names, Operation, Write};
 pub use quota::key::KeyId;
 pub use quota::leaf::Quota;
 pub use quota::owner::Subject;
-pub use quota::question::{Count, Question, Records, Terms, check_days};
+pub use quota::question::{Question, Records, Terms, check_days};
 pub use quota::quotas::Quotas;
+pub use quota::spelling::Normalize;
+pub use quota::unit::Unit;
 pub use quota::written::{Scope, Written};
 pub use time::instant::Instant;
 pub use time::window::{Period, Schedule, Window};
 pub use time::zone::{TZDB_VERSION, Zone, zone_names};
-pub use usage::ledger::{Batch, Ledger};
+pub use usage::ledger::{Batch, Ledger, Uncovered};
 pub use usage::raw_record::RawRecord;
 
 impl Quotas {

@@ -21,7 +21,7 @@ fn json(value: &JsValue) -> String {
 
 /// A record of the first owner's account, or of the first that is named.
 fn row(known: i32, amounts: [i32; 4]) -> Vec<i32> {
-    [[known, AT.len() as i32, 3, -1, 0].as_slice(), &amounts].concat()
+    [[known, AT.len() as i32, 3, -1, 0].as_slice(), &amounts, &[-1]].concat()
 }
 
 /// Columns that give each row as a chunk of its own.
@@ -51,7 +51,9 @@ fn quotas(limit: &str) -> Result<Quotas, JsValue> {
 
 /// The arguments of `counted` in a report, or its error.
 fn counted(ask: impl Fn(&Quotas, &JsValue) -> Result<(), JsValue>) -> String {
-    let call = js("{ method: 1, now: 0, counted(...all) { this.toJSON = () => all }, entry() {} }");
+    let call = js(
+        "{ method: 1, moment: 0, counted(...all) { this.toJSON = () => all }, standing() {}, entry() {} }",
+    );
     json(&ask(&quotas("100").unwrap(), &call).err().unwrap_or(call))
 }
 
@@ -84,7 +86,7 @@ fn columns_that_do_not_add_up_are_errors_and_not_traps() {
     for bad in [
         columns(&[row(-1, [0; 4])], "[]", "1970"),
         columns(&[row(-1, [SPILLED - 1; 4])], "[1]", AT),
-        columns(&[vec![i32::MIN; 9]], "[]", AT),
+        columns(&[vec![i32::MIN; 10]], "[]", AT),
     ] {
         assert!(counted_in(&bad).starts_with(r#"["bad-"#));
     }

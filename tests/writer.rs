@@ -22,7 +22,7 @@ fn add() -> Operation {
 }
 
 fn to(id: &str) -> Operation {
-    Operation::Move(id.into())
+    Operation::Move { to: id.into(), is_forced: false }
 }
 
 /// Each touched quota's id, with its new `since`, "kept" or "removed".
@@ -30,7 +30,7 @@ fn write(steps: &[(Scope, &str, Operation)]) -> Result<Vec<String>, Code> {
     let leaf = json!({ "limit": 100, "since": OLD, "reset": "05:00", "timeZone": "UTC" });
     let old = [(Scope::Account, "lab"), (Scope::Account, "ops"), (Scope::Key, A)];
     let old = old.map(|(scope, id)| Written::new(scope, id, &leaf));
-    let mut write = Write::new(&old, Instant::parse(NOW).unwrap());
+    let mut write = Write::new(&old, Some("lab"), Instant::parse(NOW).unwrap());
     let applied = steps.iter().try_for_each(|(scope, id, step)| write.apply(*scope, id, step));
     let lineages = [vec![A.into(), B.into()], vec![OTHER_AGENTS.into()]];
     let edits = applied.and_then(|()| write.finish(&lineages)).map_err(|error| error.code)?;
@@ -77,8 +77,11 @@ fn a_change_may_make_an_orphan_and_a_move_may_not() {
 #[test]
 fn a_bad_write_has_its_own_code() {
     for (scope, id, step, code) in [
-        (Scope::Account, "lab", to("ops"), Code::MoveRefused),
+        (Scope::Account, "ops", to("lab"), Code::MoveRefused),
         (Scope::Key, A, to("AAAAAAAAAAAA"), Code::MoveRefused),
+        (Scope::Account, "lab", to("labb"), Code::MoveRefused),
+        (Scope::Account, "*", add(), Code::BadLeaf),
+        (Scope::Account, "lab", Operation::Grant(Given::Number(1.0)), Code::BadLeaf),
         (Scope::Key, A, to("short"), Code::BadLeaf),
         (Scope::Account, "none", to("new"), Code::NoSuchQuota),
         (Scope::Account, "none", Operation::Reset, Code::NoSuchQuota),

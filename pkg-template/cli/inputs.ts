@@ -1,7 +1,8 @@
 // The files that a command names, each read once and only when it is needed.
 
 import { createReadStream, readFileSync } from "node:fs";
-import { enabledPlugins, levelsOf, needsLineages } from "../document/levels.js";
+import { type Enforcement, enforcementOf } from "../document/enforcement.js";
+import { levelsOf, needsLineages } from "../document/levels.js";
 import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
@@ -11,6 +12,7 @@ import { unexpected } from "../input/given.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
 import { claudeCodeRecords } from "./claude-code-source.js";
 import { fileError } from "./file-error.js";
+import { expandHome } from "./home.js";
 import { withProgress } from "./terminal.js";
 
 export interface Options {
@@ -30,7 +32,7 @@ export type Organization = JsonFile<Settings> & { bytes: Uint8Array };
 
 function readJson<T>(path: string): JsonFile<T> & { bytes: Uint8Array } {
   try {
-    const bytes = readFileSync(path);
+    const bytes = readFileSync(expandHome(path));
     return { ...readJsonFile<T>(path, bytes), bytes };
   } catch (thrown) {
     throw fileError(path, thrown);
@@ -71,7 +73,7 @@ export class Inputs {
     const settings = this.organization.value;
     const hasKeyQuota = this.located(() => needsLineages(levelsOf(settings)));
     const lineages = hasKeyQuota ? this.lineages() : undefined;
-    return { settings, lineages, now: this.now, until: this.until };
+    return { settings, lineages, now: this.now, until: this.until, strict: true };
   }
 
   /** The records of every source, whole for at least the last `days` days. */
@@ -83,11 +85,24 @@ export class Inputs {
     }
     // Asking first finds a bad quota before a long read, and not after it.
     const question = this.question();
-    this.located(() => plugin.history({ ...question, records: [], days }));
+    this.located(() =>
+      (days === 1 ? plugin.report : plugin.history)({
+        ...question,
+        records: [],
+        days,
+        strict: false,
+      }),
+    );
 
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
-    const source = { account: this.account(), folder: claudeCode, question, days, decides };
+    const source = {
+      account: this.account(),
+      folder: claudeCode,
+      question: { ...question, strict: false },
+      days,
+      decides,
+    };
     const transcribed = await claudeCodeRecords(source);
     ledger?.append(transcribed);
     return ledger ?? transcribed;
@@ -104,7 +119,11 @@ export class Inputs {
 
   /** Whether a version of the organization file enforces its quotas. */
   isEnabled(settings = this.organization.value): boolean {
-    return this.located(() => enabledPlugins(settings)).includes(plugin.name);
+    return this.enforcement(settings) === "enabled";
+  }
+
+  enforcement(settings = this.organization.value): Enforcement {
+    return this.located(() => enforcementOf(settings));
   }
 
   /** `--account`, or else the document's own. */
@@ -121,7 +140,9 @@ async function readRecordFile(path: string): Promise<Ledger> {
   const name = isPiped ? "stdin" : path;
   async function* chunks(onProgress: (bytes: number) => void) {
     let bytes = 0;
-    const stream = isPiped ? process.stdin : createReadStream(path, { highWaterMark: 1 << 20 });
+    const stream = isPiped
+      ? process.stdin
+      : createReadStream(expandHome(path), { highWaterMark: 1 << 20 });
     for await (const chunk of stream) {
       bytes += chunk.length;
       onProgress(bytes);

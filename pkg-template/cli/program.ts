@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { parseLimit } from "../document/parse-limit.js";
+import { parseDollars, parseLimit } from "../document/parse-limit.js";
 import { version } from "../generated/version.js";
 import { tzdbVersion } from "../index.js";
 import { check } from "./check.js";
@@ -11,6 +11,7 @@ const edits = () => import("./edits.js");
 const EXAMPLES = `
 Examples:
   daily-quota set --account personal --limit 40M --reset 05:00 --time-zone America/Chicago
+  daily-quota set --budget monthly --usd 200 --per month
   daily-quota report --claude-code
   daily-quota history --records usage.jsonl --days 30
   daily-quota check --records usage.jsonl --account personal && claude
@@ -23,6 +24,11 @@ Examples:
   daily-quota check --records usage.jsonl --account personal
   daily-quota check --hook --claude-code --org ~/organization.json`;
 
+const SET_EXAMPLES = `
+Examples:
+  daily-quota set --account personal --limit 40M
+  daily-quota set --budget lab-month --usd 500 --per month --on 15 --account lab --warn-at 50,90`;
+
 /** A second source would replace the first, and an empty name is an unset shell variable. */
 function once(path: string, earlier: unknown): string {
   if (earlier !== undefined) throw new InvalidArgumentError("Give this option only once.");
@@ -33,9 +39,22 @@ function once(path: string, earlier: unknown): string {
 /** Whatever is not digits stays text, for the core to read or refuse. */
 const numberOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
 
+const percentages = (text: string) =>
+  text.split(",").map((one) => numberOrText(one.trim().replace(/%$/, "")));
+
+/** A shell reads an unquoted `$20` as `0`, so dollars are a flag of their own. */
+const withAmount = (command: Command) =>
+  command
+    .addOption(
+      new Option("--usd <dollars>", "in dollars, such as 20 or 7.50")
+        .argParser(parseDollars)
+        .conflicts("tokens"),
+    )
+    .option("--tokens <count>", "in tokens, such as 40M or 40,000,000", parseLimit);
+
 export function createProgram(): Command {
   const program = new Command("daily-quota")
-    .description("Exact daily token quotas for LLM agents.")
+    .description("Exact quotas and budgets for LLM agents.")
     .version(`daily-quota ${version} (zone rules ${tzdbVersion})`)
     .addHelpText("after", EXAMPLES)
     .exitOverride();
@@ -65,9 +84,14 @@ export function createProgram(): Command {
   const editQuota = (name: string, description: string) =>
     edit(name, description)
       .option("--account <name>", "the account's quota (default: the file's launch.account.name)")
-      .addOption(new Option("--key <id>", "the model key's quota").conflicts("account"));
+      .addOption(new Option("--key <id>", "the model key's quota").conflicts("account"))
+      .addOption(
+        name === "set"
+          ? new Option("--budget <name>", "the budget, whose owner --account or --key then names")
+          : new Option("--budget <name>", "the budget").conflicts(["account", "key"]),
+      );
 
-  question("report", "show where each quota stands today")
+  question("report", "show where each quota and budget stands")
     .addHelpText("after", "\nExample:\n  daily-quota report --claude-code")
     .action(report);
 
@@ -83,12 +107,31 @@ export function createProgram(): Command {
     .addHelpText("after", HOOK_EXAMPLE)
     .action(check);
 
-  editQuota("set", "add a quota or change it, keeping its count")
-    .option("--limit <tokens>", "tokens a day, such as 40M or 40,000,000", parseLimit)
+  withAmount(editQuota("set", "add a quota or a budget, or change it"))
+    .addOption(
+      new Option("--limit <tokens>", "a daily quota's tokens, such as 40M or 40,000,000")
+        .argParser(parseLimit)
+        .conflicts("tokens"),
+    )
+    .option("--per <window>", "a budget's hour, day, week or month (default for a new one: day)")
+    .option(
+      "--on <day>",
+      "the weekday or the date on which it starts (default: monday, or 1)",
+      (text) => numberOrText(text.toLowerCase()),
+    )
+    .option(
+      "--warn-at <list>",
+      "a budget's thresholds in percent, such as 50,90 (default: 80)",
+      percentages,
+    )
     .option("--reset <HH:MM>", "when the day starts (default for a new quota: 00:00)")
     .option("--time-zone <zone>", "an IANA name (default for a new quota: this machine's)")
-    .addHelpText("after", "\nExample:\n  daily-quota set --account personal --limit 40M")
+    .addHelpText("after", SET_EXAMPLES)
     .action(async (options) => (await edits()).set(options));
+
+  withAmount(edit("grant", "top up a budget until its window ends"))
+    .option("--budget <name>", "the budget (default: the only one)")
+    .action(async (options) => (await edits()).grant(options));
 
   editQuota("remove", "remove a quota").action(async (options) => (await edits()).remove(options));
 
@@ -97,7 +140,8 @@ export function createProgram(): Command {
   );
 
   editQuota("move", "move a quota; within one agent's keys it keeps its count")
-    .requiredOption("--to <id>", "the new key id or account")
+    .requiredOption("--to <id>", "the new key id or account, or a budget's new name")
+    .option("--force", "move it even off the file's own launch.account.name")
     .action(async (options) => (await edits()).move(options));
 
   edit("enable", "enforce the quotas").action(async (options) => (await edits()).enable(options));

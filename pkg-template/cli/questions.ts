@@ -1,6 +1,8 @@
 // `report` and `history`.
 
+import { millisOf } from "../document/moment.js";
 import * as plugin from "../index.js";
+import type { Entry, Input, Uncovered } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
 import { printJson } from "./terminal.js";
 
@@ -9,9 +11,19 @@ const views = () => import("./views.js");
 
 export async function report(options: Options): Promise<void> {
   const inputs = new Inputs(options);
-  const entries = plugin.report({ records: await inputs.records(1), ...inputs.question() });
+  const input = { records: await inputs.records(1), ...inputs.question() };
+  const entries = inputs.located(() => plugin.report(input));
   if (options.json) printJson(entries);
-  else (await views()).showReport(entries, inputs);
+  else (await views()).showReport(entries, uncoveredToday(input, entries), inputs);
+}
+
+/** Today is the first quota's, or else this machine's. */
+function uncoveredToday(input: Input, [first]: Entry[]): Uncovered[] {
+  const from = first?.dayStart ?? new Date(millisOf(input.now)).setHours(0, 0, 0, 0);
+  if (input.records instanceof plugin.Ledger) return input.records.uncovered({ ...input, from });
+  using ledger = new plugin.Ledger();
+  ledger.append(input.records);
+  return ledger.uncovered({ ...input, from });
 }
 
 export async function history(options: Options & { days: number }): Promise<void> {
@@ -19,5 +31,6 @@ export async function history(options: Options & { days: number }): Promise<void
   const input = { records: await inputs.records(days), ...inputs.question() };
   const histories = plugin.history({ ...input, days, detailed: !options.json });
   if (options.json) printJson(histories);
-  else (await views()).showHistory(histories, plugin.report({ ...input, records: [] }));
+  else
+    (await views()).showHistory(histories, plugin.report({ ...input, records: [], strict: false }));
 }

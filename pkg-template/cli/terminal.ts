@@ -10,6 +10,17 @@ export const printable = (text: string): string => text.replace(UNSAFE, escaped)
 export const grouped = (count: number | string): string =>
   String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 
+/** Tokens as "1,000". Dollars as "$16.40", with more decimals only for less than a cent. */
+export function amount(count: number | string, unit: "tokens" | "usd"): string {
+  if (unit === "tokens") return grouped(count);
+  const dollars = Number(count);
+  const isTiny = dollars > 0 && dollars < 0.01;
+  const [whole = "", part = ""] = (
+    isTiny ? Math.max(dollars, 1e-6).toFixed(6) : dollars.toFixed(2)
+  ).split(".");
+  return `$${grouped(whole)}.${isTiny ? part.replace(/0+$/, "").padEnd(2, "0") : part}`;
+}
+
 export const print = (sentence: string): void => console.log(printable(sentence));
 
 export const printError = (sentence: string): void => console.error(printable(sentence));

@@ -1,32 +1,45 @@
 // Reports and histories as tables.
 
 import { styleText } from "node:util";
-import Table from "cli-table3";
 import { wallClock } from "../index.js";
-import type { Day, Entry, History } from "../types.js";
+import type { Day, Entry, History, Uncovered, Unit } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { revisionOf } from "./revision.js";
-import { grouped, print, printable } from "./terminal.js";
+import { bar, printTable } from "./table.js";
+import { amount, grouped, print, printable } from "./terminal.js";
+import { allowance, ownerOf, THIS_WINDOW } from "./words.js";
 
-const BAR_WIDTH = 12;
+const NO_QUOTA = "No quota is set. Add one with `daily-quota set`.";
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
 const FLOOR = "A count marked ≥ is a floor: its unknown turns used tokens that are not in it.";
+const MOST_UNCOVERED = 10;
 
-const counted = ({ count, unknownTurns }: Day) => (unknownTurns ? "≥ " : "") + grouped(count);
+const dim = (text: string) => styleText("dim", text);
+const counted = ({ count, unknownTurns }: Day, unit: Unit) =>
+  (unknownTurns ? "≥ " : "") + amount(count, unit);
 const unknownTurns = ({ unknownTurns: turns }: Day) =>
   turns ? `${grouped(turns)} unknown ${turns === 1 ? "turn" : "turns"}` : "";
 
-export function showReport(entries: Entry[], inputs: Inputs): void {
+export function showReport(entries: Entry[], uncovered: Uncovered[], inputs: Inputs): void {
   const isEnabled = inputs.isEnabled();
+  const isDaily = entries.every(({ per }) => per === "day");
   // Two lines a quota keep the table narrow enough for a terminal.
-  const rows = entries.map((entry) => [
-    `${printable(entry.id)}\n${styleText("dim", entry.scope)}`,
-    `${bar(entry.count, entry.limit)}\n${stateOf(entry)}`,
-    `${counted(entry)}\n${styleText("dim", `of ${grouped(entry.limit)}`)}`,
-    `${grouped(entry.remaining)}\n${styleText("dim", unknownTurns(entry))}`,
-    `${wallClock(entry.resetsAt, entry.timeZone)}\n${styleText("dim", entry.timeZone)}`,
-  ]);
-  printTable(["Quota", "Today", "Count", "Remaining", "Resets"], rows, { compact: false });
+  const rows = entries.map((entry) => {
+    const { scope, unit, limit, extra } = entry;
+    const kind = scope === "budget" ? `budget on ${printable(ownerOf(entry))}` : scope;
+    const topUp = extra > 0 ? ` + ${amount(extra, unit)}` : "";
+    return [
+      `${printable(entry.id)}\n${dim(kind)}`,
+      `${bar(entry.count, limit + extra)}\n${stateOf(entry)}${isDaily ? "" : dim(` ${THIS_WINDOW[entry.per]}`)}`,
+      `${counted(entry, unit)}\n${dim(`of ${amount(limit, unit)}${topUp}`)}`,
+      `${amount(entry.remaining, unit)}\n${dim(unknownTurns(entry))}`,
+      `${wallClock(entry.resetsAt, entry.timeZone)}\n${dim(entry.timeZone)}`,
+    ];
+  });
+  const head = ["Quota", isDaily ? "Today" : "Now", "Count", "Remaining", "Resets"];
+  if (rows.length > 0) printTable(head, rows, { right: [2, 3], spaced: true });
+  else print(NO_QUOTA);
+  printUncovered(uncovered);
   printNotes(entries);
   if (entries.some(({ orphan }) => orphan)) {
     print("An orphaned quota limits no launch: its key is in no lineage. Move it or remove it.");
@@ -37,50 +50,46 @@ export function showReport(entries: Entry[], inputs: Inputs): void {
 
 export function showHistory(histories: History[], quotas: Entry[]): void {
   for (const [index, quota] of quotas.entries()) {
-    const { limit, timeZone } = quota;
-    const rows = (histories[index]?.days ?? []).map((day) => [
+    const { limit, timeZone, unit } = quota;
+    const days = histories[index]?.days ?? [];
+    // A day is no share of an hour's limit, and too small a one of a month's to see.
+    const isDaily = quota.per === "day";
+    const full = isDaily ? limit : Math.max(...days.map(({ count }) => Number(count))) || 1;
+    const rows = days.map((day) => [
       wallClock(day.dayStart, timeZone),
-      bar(day.count, limit) + (day.spent ? styleText("red", " spent") : ""),
-      counted(day),
+      bar(day.count, full) + (day.spent ? styleText("red", " spent") : ""),
+      counted(day, unit),
       grouped(day.unknownTurns),
     ]);
-    console.log(
-      `${quota.scope} ${styleText("bold", printable(quota.id))}: ${grouped(limit)} tokens a day, ${timeZone}`,
-    );
-    printTable(["Day from", "Of the limit", "Count", "Unknown turns"], rows);
+    const name = styleText("bold", printable(quota.id));
+    process.stdout.write(`${quota.scope} ${name}: ${allowance(quota)}, ${timeZone}\n`);
+    const head = [
+      "Day from",
+      isDaily ? "Of the limit" : "Of the largest",
+      "Count",
+      "Unknown turns",
+    ];
+    printTable(head, rows, { right: [2, 3] });
   }
-  if (histories.length === 0) printTable([], []);
+  if (histories.length === 0) print(NO_QUOTA);
   printNotes(histories.flatMap(({ days }) => days));
 }
 
-const STATES = {
-  fine: styleText("green", "fine"),
-  warning: styleText("yellow", "past 80%"),
-  spent: styleText("red", "spent"),
-};
-
-const stateOf = ({ orphan, state }: Entry) =>
-  orphan ? styleText("dim", "orphaned") : STATES[state];
-
-/** Full only when the limit is reached, and empty only when nothing is used. */
-function bar(count: number | string, limit: number): string {
-  const share = limit === 0 ? 1 : Math.min(Number(count) / limit, 1);
-  const filled = Math.max(Math.floor(share * BAR_WIDTH), Math.ceil(share));
-  return "█".repeat(filled) + styleText("dim", "░".repeat(BAR_WIDTH - filled));
+function stateOf({ orphan, state, passed }: Entry): string {
+  if (orphan) return dim("orphaned");
+  if (state === "warning") return styleText("yellow", `past ${passed}%`);
+  return styleText(state === "spent" ? "red" : "green", state);
 }
 
-function printTable(head: string[], rows: string[][], { compact } = { compact: true }): void {
-  if (rows.length === 0) {
-    print("No quota is set. Add one with `daily-quota set`.");
-    return;
+function printUncovered(all: Uncovered[]): void {
+  for (const { account, tokens, atMost } of all.slice(0, MOST_UNCOVERED)) {
+    const whose = account === null ? "with no account" : `on account "${account}"`;
+    print(
+      `No quota covers ${atMost ? "up to " : ""}${grouped(tokens)} tokens used today ${whose}.`,
+    );
   }
-  const table = new Table({
-    head: head.map((title) => styleText("bold", title)),
-    colAligns: ["left", "left", "right", "right", "left"],
-    style: { head: [], border: [], compact },
-  });
-  for (const row of rows) table.push(row);
-  console.log(table.toString());
+  const others = all.length - MOST_UNCOVERED;
+  if (others > 0) print(`Nor does any cover the smaller usage of ${grouped(others)} more.`);
 }
 
 function printNotes(days: Day[]): void {

@@ -14,7 +14,7 @@ export interface Written {
 export type Levels = Record<Scope, Fields>;
 
 /** What the document, and a write's `changes`, call each scope's level. */
-export const LEVEL_NAMES = { account: "daily", key: "keys" } as const;
+export const LEVEL_NAMES = { account: "daily", key: "keys", budget: "budgets" } as const;
 
 export const SCOPES = Object.keys(LEVEL_NAMES) as readonly Scope[];
 
@@ -33,6 +33,7 @@ export function levelsOf(settings: unknown): Levels {
   return {
     account: level(tokens.daily, "launch.limits.tokens.daily"),
     key: level(tokens.keys, "launch.limits.tokens.keys"),
+    budget: level(limits.budgets, "launch.limits.budgets"),
   };
 }
 
@@ -41,8 +42,12 @@ export function withLevels(settings: Settings, levels: Partial<Levels>): Setting
   const { launch } = settings;
   const named = SCOPES.filter((scope) => levels[scope]).map((it) => [LEVEL_NAMES[it], levels[it]]);
   if (named.length === 0) return { ...settings };
-  const tokens = { ...launch?.limits?.tokens, ...Object.fromEntries(named) };
-  return { ...settings, launch: { ...launch, limits: { ...launch?.limits, tokens } } };
+  const { budgets, ...daily } = Object.fromEntries(named);
+  const tokens = (levels.account || levels.key) && {
+    tokens: { ...launch?.limits?.tokens, ...daily },
+  };
+  const limits = { ...launch?.limits, ...tokens, ...(budgets && { budgets }) };
+  return { ...settings, launch: { ...launch, limits } };
 }
 
 export function quotasIn(levels: Levels): Written[] {
@@ -62,18 +67,11 @@ export function documentOf(quotas: readonly Written[]): Settings {
   return withLevels({}, Object.fromEntries(levels));
 }
 
-/** Whether a question about these quotas must be given lineages. */
-export function needsLineages({ key }: Levels): boolean {
-  for (const _ in key) return true;
-  return false;
+/** Whether any quota or budget is on an account, or on a model key. */
+export function hasQuotaOn(owner: "account" | "key", levels: Levels): boolean {
+  for (const _ in levels[owner]) return true;
+  return Object.values(levels.budget).some((leaf) => isPlain(leaf) && leaf[owner] !== undefined);
 }
 
-/** The names in the document's `plugins["limit-check"]`. */
-export function enabledPlugins(settings: Settings): string[] {
-  const names = level(settings.plugins, "plugins")["limit-check"];
-  if (names === undefined) return [];
-  if (Array.isArray(names) && [...names].every((name) => typeof name === "string")) {
-    return [...new Set(names)];
-  }
-  throw unexpected("bad-settings", "plugins.limit-check", names, "an array of plug-in names");
-}
+/** Whether a question about these quotas must be given lineages. */
+export const needsLineages = (levels: Levels): boolean => hasQuotaOn("key", levels);

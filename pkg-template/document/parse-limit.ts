@@ -13,3 +13,16 @@ export function parseLimit(text: string): number {
   }
   throw unexpected("bad-leaf", "limit", text, "whole tokens, such as 40M, 1.5B or 40,000,000");
 }
+
+/** Dollars as people type them: `20`, `$1,500.50`, `.25`. Throws `bad-leaf` if they are in doubt. */
+export function parseDollars(text: string): number {
+  const pattern = /^\$?((?:\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d{1,6})?|\.\d{1,6})$/;
+  const [, digits] = pattern.exec(text.trim()) ?? [];
+  if (digits) return Number(digits.replaceAll(",", ""));
+  throw unexpected(
+    "bad-leaf",
+    "limit",
+    text,
+    "dollars with at most 6 decimals, such as 20 or 7.50",
+  );
+}

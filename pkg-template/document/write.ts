@@ -36,8 +36,10 @@ export async function launchSettings(write: Write): Promise<Settings> {
   const steps = reading("bad-settings", "changes", () => stepsOf(write));
   const now = reading("bad-time", "now", () => given(write.now));
   const quotas = reading("bad-settings", "settings", () => givenQuotas(engine, old));
+  const name: unknown = settings.launch?.account?.name;
+  const ownAccount = typeof name === "string" ? exact(name) : undefined;
   const plan = (lineages?: unknown): Edit[] | null =>
-    engine.run((core) => core.write(quotas, steps, now, lineages));
+    engine.run((core) => core.write(quotas, ownAccount, steps, now, lineages));
   const edits = plan() ?? (await planWithLineages(plan, write.keyLineages));
 
   const levels = new Map<Scope, Map<string, unknown>>();
@@ -65,7 +67,7 @@ function edited(base: unknown, fields: [string, unknown][]): Fields {
   return leaf;
 }
 
-function stepsOf({ changes, moves = [], resets = [] }: Write): unknown[] {
+function stepsOf({ changes, moves = [], resets = [], grants = [] }: Write): unknown[] {
   const levels = level(changes, "changes");
   const names: string[] = Object.values(LEVEL_NAMES);
   const stray = Object.keys(levels).find((name) => !names.includes(name));
@@ -77,7 +79,12 @@ function stepsOf({ changes, moves = [], resets = [] }: Write): unknown[] {
       ([id, leaf]) => ["change", scope, exact(id), givenTree(leaf)],
     ),
   );
-  return [...changing, ...listed("move", moves, "to"), ...listed("reset", resets)];
+  return [
+    ...changing,
+    ...listed("move", moves, "to"),
+    ...listed("reset", resets),
+    ...listed("grant", grants, "amount"),
+  ];
 }
 
 function listed(operation: string, list: unknown, argument?: string): unknown[] {
@@ -85,7 +92,8 @@ function listed(operation: string, list: unknown, argument?: string): unknown[] 
   return Array.from(list, (step, index) => {
     const { scope, id } = step ?? {};
     if (SCOPES.includes(scope) && typeof id === "string") {
-      return [operation, scope, exact(id), argument ? given(step[argument]) : null];
+      const name = operation === "move" && step.force === true ? "force" : operation;
+      return [name, scope, exact(id), argument ? given(step[argument]) : null];
     }
     const expected = `{ scope, id }, with one of ${SCOPES.join(", ")} as its scope`;
     throw unexpected("bad-settings", `${operation}s[${index}]`, step, expected);

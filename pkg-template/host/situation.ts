@@ -1,10 +1,14 @@
 // What the host's functions say at one moment, and what the enabled plug-ins make of it.
 
-import { enabledPlugins, levelsOf, needsLineages } from "../document/levels.js";
+import { enabledPlugins, PLUGIN } from "../document/enforcement.js";
+import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
 import { isThenable, within } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
-import { describe, isObject, unexpected } from "../input/given.js";
+import { describe, type Fields, isObject, reading, unexpected } from "../input/given.js";
+import { engine } from "../plugin/shared.js";
+import { type OwnerField, standIn } from "../plugin/stand-ins.js";
 import type { Entry, Input, Settings, Subject } from "../types.js";
+import type { Notices } from "./notices.js";
 import type { Launch, LimitCheck, LimitsOptions, Reason } from "./types.js";
 
 export class Situation {
@@ -37,14 +41,19 @@ export class Situation {
 
   subjectOf(launch: Launch): Subject {
     if (!isObject(launch)) throw unexpected("bad-subject", "launch", launch, "{ harness }");
-    const { harness, account, modelKeyId = null } = launch;
-    return { account: account === undefined ? this.#accountOf(harness) : account, modelKeyId };
+    const { harness, account, modelKeyId } = launch;
+    if (account === undefined) this.#refuseStandIn(launch, "account");
+    if (modelKeyId === undefined) this.#refuseStandIn(launch, "modelKeyId");
+    return {
+      account: account === undefined ? this.#accountOf(harness) : account,
+      modelKeyId: modelKeyId ?? null,
+    };
   }
 
   /** The first plug-in's refusal, if any refuses. */
   refusal(method: "mayLaunch" | "mustStop", subject: Subject): Reason | undefined {
     for (const [name, plugin] of this.#plugins) {
-      const answer: unknown = plugin[method]({ ...(this.#input as Input), subject });
+      const answer: unknown = plugin[method]({ ...this.#inputOf(name), subject });
       if (answer === null) continue;
       if (isObject(answer) && isText(answer.code) && isText(answer.message)) {
         return { code: answer.code, message: answer.message };
@@ -56,17 +65,35 @@ export class Situation {
 
   entries(subject?: Subject): Entry[] {
     return this.#plugins.flatMap(([name, plugin]) => {
-      const answer = plugin.report({ ...(this.#input as Input), ...(subject && { subject }) });
+      const answer = plugin.report({ ...this.#inputOf(name), ...(subject && { subject }) });
       if (Array.isArray(answer) && [...answer].every(isObject)) return answer;
       throw malformed(name, "report", answer, "an array of entries");
     });
+  }
+
+  /** Has `notices` log what a launch has shown. */
+  tell(notices: Notices, { modelKeyId }: Subject): void {
+    const hasOthers = this.#plugins.some(([name]) => name !== PLUGIN);
+    notices.afterLaunch(this.#settings, hasOthers, modelKeyId, this.#input?.lineages);
+  }
+
+  #inputOf(name: string): Input {
+    return { ...(this.#input as Input), ...(name === PLUGIN && { strict: true }) };
+  }
+
+  #refuseStandIn(launch: Fields, field: OwnerField): void {
+    if (this.#plugins.length === 0) return;
+    const words = engine.run((core) =>
+      reading("bad-subject", "the launch", () => standIn(core, launch, field)),
+    );
+    if (words) throw new QuotaError("bad-subject", `the launch's ${field}`, `is ${words}`);
   }
 
   #accountOf(harness: unknown): string | null {
     if (harness === "pi") return null;
     const name = this.#settings.launch?.account?.name;
     if (harness === "claude-code" && isText(name)) return name;
-    const hasAccountQuota = Object.keys(levelsOf(this.#settings).account).length > 0;
+    const hasAccountQuota = hasQuotaOn("account", levelsOf(this.#settings));
     if (!hasAccountQuota || this.#plugins.length === 0) return null;
     throw harness === "claude-code"
       ? unexpected("unknown-account", "launch.account.name", name, "the launch's account")

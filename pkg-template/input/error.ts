@@ -19,6 +19,7 @@ export type ErrorCode =
   | "proxy-key-refused"
   | "no-such-quota"
   | "move-refused"
+  | "no-cost"
   | "stale-revision"
   | "unknown-account"
   | "timeout"

@@ -14,6 +14,9 @@ export class Answers {
   message = "";
   readonly #written: Written[];
   #counted!: Day;
+  #dayStart = 0;
+  #extra = 0;
+  #passed: number | undefined;
 
   constructor(written: Written[], isDetailed: boolean) {
     this.#written = written;
@@ -24,27 +27,41 @@ export class Answers {
     this.#counted = { dayStart: isoString(start), resetsAt: isoString(end), count, unknownTurns };
   }
 
+  standing(dayStart: number, extra: number, passed?: number): void {
+    this.#dayStart = dayStart;
+    this.#extra = extra;
+    this.#passed = passed;
+  }
+
   entry(quota: number, remaining: number, state: number, orphan: boolean, advisory?: string): void {
     const { scope, id, leaf } = this.#written[quota] as Written;
     const { limit, since, reset, timeZone } = leaf as Leaf;
-    const { count, unknownTurns, dayStart, resetsAt } = this.#counted;
-    this.entries.push({
+    const { count, unknownTurns, dayStart: windowStart, resetsAt } = this.#counted;
+    const entry: Entry = {
       scope,
       id,
       limit,
       since,
       reset,
       timeZone,
+      per: "day",
+      unit: "tokens",
       count,
       unknownTurns,
+      extra: this.#extra,
       remaining,
       state: STATES[state] as State,
+      passed: this.#passed ?? null,
       spent: STATES[state] === "spent",
       orphan,
-      dayStart,
+      dayStart: isoString(this.#dayStart),
+      windowStart,
       resetsAt,
       advisory: advisory ?? null,
-    });
+    };
+    // Only a budget may lack a `since`, and every field that it has is the core's.
+    if (since === undefined) delete entry.since;
+    this.entries.push(scope === "budget" ? Object.assign(entry, leaf) : entry);
   }
 
   refusal(message: string): void {

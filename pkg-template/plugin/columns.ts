@@ -14,9 +14,11 @@ import {
 } from "../input/given.js";
 import { asQuotaError } from "../wasm/engine.js";
 import { Encoder } from "../wasm/utf8.js";
+import type { Core } from "./core.js";
+import { givenOwner, type OwnerField, standIn } from "./stand-ins.js";
 
 const ROWS = 1024;
-const STRIDE = 9;
+const STRIDE = 10;
 /** A chunk also ends when its text is this long. No more crosses than one valid record adds. */
 const TEXT_LENGTH = 65_536;
 const MOST_TEXT = TEXT_LENGTH + 4096;
@@ -40,12 +42,17 @@ const encoder = new Encoder();
 const spare: Columns[] = [];
 
 /** Lends columns for one call. A getter that calls back in gets others, and disturbs nothing. */
-export function withColumns(records: unknown, accounts: Accounts, work: (it: Columns) => void) {
+export function withColumns(
+  core: Core,
+  records: unknown,
+  accounts: Accounts,
+  work: (it: Columns) => void,
+) {
   const columns = spare.pop() ?? new Columns();
   try {
-    work(columns.over(records, accounts));
+    work(columns.over(core, records, accounts));
   } finally {
-    spare.push(columns.over(undefined, NO_ACCOUNTS));
+    spare.push(columns.over(undefined, undefined, NO_ACCOUNTS));
   }
 }
 
@@ -59,6 +66,7 @@ export class Columns {
   readonly #turns: unknown[] = Array(ROWS).fill(null);
   readonly #launches: unknown[] = Array(ROWS).fill(null);
   #text = "";
+  #core: Core | undefined;
   #records: unknown;
   #accounts = NO_ACCOUNTS;
   #start = 0;
@@ -66,7 +74,8 @@ export class Columns {
   /** Each cell's unknown turns, by launch. Here, unlike in wasm, their memory is given back. */
   #seen: Map<unknown, Set<unknown>>[] = [];
 
-  over(records: unknown, accounts: Accounts): this {
+  over(core: Core | undefined, records: unknown, accounts: Accounts): this {
+    this.#core = core;
     this.#records = records;
     this.#accounts = accounts;
     this.#text = "";
@@ -82,7 +91,7 @@ export class Columns {
     return this.#length;
   }
 
-  fill(start: number): number {
+  fill(start: number, withCosts: boolean): number {
     const cells = this.#cells;
     const records = this.#records as unknown[];
     const accounts = this.#accounts;
@@ -114,7 +123,7 @@ export class Columns {
           cells[slot + 2] = account.length;
           cells[slot + 4] = accounts.numberOf(account);
         } else {
-          cells[slot + 2] = kindOf(account);
+          cells[slot + 2] = this.#ownerKind(record, "account", account);
           cells[slot + 4] = -1;
         }
 
@@ -122,7 +131,7 @@ export class Columns {
           cells[slot + 3] = modelKeyId.length;
           text += modelKeyId;
         } else {
-          cells[slot + 3] = kindOf(modelKeyId);
+          cells[slot + 3] = this.#ownerKind(record, "modelKeyId", modelKeyId);
         }
 
         if (known === false) {
@@ -132,6 +141,7 @@ export class Columns {
           cells[slot + 6] = this.#amount(record.output);
           cells[slot + 7] = this.#amount(record.cacheWrite);
           cells[slot + 8] = this.#amount(record.cacheRead);
+          cells[slot + 9] = withCosts ? this.#spill(record.cost) : MISSING;
         }
       }
     } catch (thrown) {
@@ -154,8 +164,10 @@ export class Columns {
 
   found(row: number, field: string | undefined): Given {
     try {
-      const record = (this.#records as unknown[])[this.#start + row];
-      return given(field === undefined ? record : (record as Fields)[field]);
+      const record = (this.#records as Fields[])[this.#start + row] as Fields;
+      if (field === "account" || field === "modelKeyId")
+        return givenOwner(this.#core as Core, record, field);
+      return given(field === undefined ? record : record[field]);
     } catch (thrown) {
       return { other: `unreadable (${reason(thrown)})` };
     }
@@ -185,6 +197,12 @@ export class Columns {
     this.#cells[slot + 6] = typeof launch === "string" ? launch.length : kindOf(launch);
     this.#turns[row] = turn;
     this.#launches[row] = launch ?? null;
+  }
+
+  #ownerKind(record: Fields, field: OwnerField, value: unknown): number {
+    return value === undefined && standIn(this.#core as Core, record, field)
+      ? OTHER
+      : kindOf(value);
   }
 
   #amount(value: unknown): number {

@@ -1,7 +1,8 @@
 import type { Ledger as Handle } from "../generated/plugin/exports.js";
 import { QuotaError } from "../input/error.js";
-import { given, reading } from "../input/given.js";
+import { given, original, reading } from "../input/given.js";
 import type * as types from "../types.js";
+import { withChecked } from "./checked.js";
 import { type Accounts, withColumns } from "./columns.js";
 import type { Core, Engine } from "./core.js";
 
@@ -22,6 +23,9 @@ class AllAccounts implements Accounts {
     return known ?? this.names.push(account) - 1;
   }
 }
+
+const givenMoment = (moment: unknown, path: string) =>
+  reading("bad-time", path, () => given(moment));
 
 /** A `Ledger` class whose records live in `engine`'s instance. */
 export function createLedgers(engine: Engine): Ledgers {
@@ -46,7 +50,9 @@ export function createLedgers(engine: Engine): Ledgers {
       const handle = this.#open();
       this.#appends++;
       try {
-        engine.run(() => withColumns(records, new AllAccounts(), (it) => handle.append(it)));
+        engine.run((core) =>
+          withColumns(core, records, new AllAccounts(), (it) => handle.append(it)),
+        );
       } finally {
         this.#appends--;
       }
@@ -58,8 +64,34 @@ export function createLedgers(engine: Engine): Ledgers {
     }
 
     prune(before: types.Moment): void {
-      const instant = reading("bad-time", "before", () => given(before));
-      engine.run(() => this.#open().prune(instant));
+      engine.run(() => this.#open().prune(givenMoment(before, "before")));
+    }
+
+    clear(): void {
+      engine.run(() => this.#open().clear());
+    }
+
+    keepFrom(input: Pick<types.Input, "settings" | "lineages" | "now">): string {
+      // No window depends on a lineage.
+      const millis = withChecked(
+        engine,
+        { ...input, lineages: input?.lineages ?? [] },
+        ({ quotas }, { now }) => quotas.keepFrom(givenMoment(now, "now")),
+      );
+      return new Date(millis).toISOString();
+    }
+
+    uncovered(input: types.UncoveredInput): types.Uncovered[] {
+      const all = withChecked(engine, input, ({ quotas }, { from, until }) =>
+        quotas.uncovered(
+          this.#open(),
+          givenMoment(from, "from"),
+          until === undefined ? until : givenMoment(until, "until"),
+        ),
+      ) as [string, number | string, boolean][];
+      return all
+        .map(([name, tokens, atMost]) => ({ account: original(name) || null, tokens, atMost }))
+        .sort((a, b) => Number(b.tokens) - Number(a.tokens));
     }
 
     dispose(): void {

@@ -42,7 +42,7 @@ fn check_subject(subject: wit::Subject) -> Result<Subject, Error> {
 fn check_terms(input: &wit::Question) -> Result<Terms, Error> {
     let now = Instant::check(&input.now.as_str().into(), "now")?;
     let until = input.until.as_deref().map(|until| Instant::check(&until.into(), "until"));
-    Ok(Terms { now, until: until.transpose()? })
+    Ok(Terms { until: until.transpose()?, ..now.into() })
 }
 
 fn entry(entry: &Entry<'_>, input: &wit::Question) -> Result<wit::Entry, wit::Error> {

@@ -25,10 +25,12 @@ pub enum Code {
     BadFile,
     /// A policy of ceilings.
     BadPolicy,
-    /// A write that tries to set `since` itself.
+    /// A write that tries to set `since` or `grant` itself.
     SinceRefused,
     /// A write that removes or resets a quota which is not there.
     NoSuchQuota,
+    /// A budget in dollars over a record that has no cost.
+    NoCost,
     /// A move that would overwrite a quota, or lift a limit.
     MoveRefused,
     /// An input past one of the limits.
@@ -50,6 +52,7 @@ impl Code {
             Self::BadPolicy => "bad-policy",
             Self::SinceRefused => "since-refused",
             Self::NoSuchQuota => "no-such-quota",
+            Self::NoCost => "no-cost",
             Self::MoveRefused => "move-refused",
             Self::TooLarge => "too-large",
         }

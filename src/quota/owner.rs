@@ -49,6 +49,7 @@ impl Subject {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
+    Everyone,
     Account(String),
     /// One key. If it is still that once the lineages are known, it is an orphan.
     Key(KeyId),
@@ -63,6 +64,7 @@ pub(crate) struct OwnerId(pub usize);
 #[derive(Debug, Default)]
 pub(crate) struct Owners {
     pub all: Vec<Owner>,
+    pub everyone: Option<OwnerId>,
     accounts: FxHashMap<String, OwnerId>,
     keys: FxHashMap<KeyId, OwnerId>,
 }
@@ -71,6 +73,7 @@ impl Owners {
     pub fn add(&mut self, owner: &Owner, lineages: &Lineages) -> OwnerId {
         let next = OwnerId(self.all.len());
         let (id, lineage) = match owner {
+            Owner::Everyone => (*self.everyone.get_or_insert(next), None),
             Owner::Account(name) => (*self.accounts.entry(name.clone()).or_insert(next), None),
             Owner::Key(key) => (*self.keys.entry(*key).or_insert(next), lineages.holding(*key)),
             Owner::Lineage(keys) => (next, Some(keys.as_slice())),
@@ -91,6 +94,10 @@ impl Owners {
         self.accounts.get(name).copied()
     }
 
+    pub fn account_names(&self) -> impl Iterator<Item = &String> {
+        self.accounts.keys()
+    }
+
     #[inline(always)]
     pub fn of_key(&self, key: KeyId) -> Option<OwnerId> {
         self.keys.get(&key).copied()
@@ -102,9 +109,9 @@ impl Owners {
     }
 
     /// Those whose quotas apply to a launch.
-    pub fn of_subject(&self, subject: &Subject) -> [Option<OwnerId>; 2] {
+    pub fn of_subject(&self, subject: &Subject) -> [Option<OwnerId>; 3] {
         let account = subject.account.as_deref().and_then(|name| self.of_account(name));
         let key = subject.key.and_then(|key| self.of_key(key));
-        [account, key.filter(|&id| !self.is_orphan(id))]
+        [account, key.filter(|&id| !self.is_orphan(id)), self.everyone]
     }
 }

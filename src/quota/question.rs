@@ -1,14 +1,22 @@
 //! A question, as the stretches of time that must be counted to answer it.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::input::error::{Code, Error};
 use crate::input::given::Given;
 use crate::input::limits;
+use crate::quota::count::Count;
 use crate::quota::leaf::Quota;
 use crate::quota::owner::{OwnerId, Owners, Subject};
 use crate::quota::quotas::Quotas;
+use crate::quota::spelling::{Normalize, misspelt};
+use crate::quota::unit::Unit;
 use crate::time::instant::Instant;
+
+/// How far a `since` may be ahead of `now`, for clocks that disagree.
+const CLOCK_SLACK: i64 = 5 * 60_000;
 
 /// When and how a question is asked. An [`Instant`] converts to the usual terms.
 #[derive(Clone, Copy, Debug)]
@@ -17,21 +25,15 @@ pub struct Terms {
     pub now: Instant,
     /// Leaves out later records, to preview the past.
     pub until: Option<Instant>,
+    /// Fails a quota that a likely mistake would switch off: an account in another spelling, or a
+    /// `since` in the future. A history is never strict.
+    pub strict: Option<Normalize>,
 }
 
 impl From<Instant> for Terms {
     fn from(now: Instant) -> Self {
-        Self { now, until: None }
+        Self { now, until: None, strict: None }
     }
-}
-
-/// What one stretch of time holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Count {
-    /// Known tokens.
-    pub tokens: u128,
-    /// Distinct unknown turns.
-    pub unknown_turns: u32,
 }
 
 /// Whatever holds usage records: a slice of them, or a ledger.
@@ -54,6 +56,14 @@ pub(crate) struct Span<'a> {
     pub quota: &'a Quota,
 }
 
+impl Span<'_> {
+    pub fn range(&self) -> Range<Instant> {
+        let [first, last] =
+            [self.edges.first(), self.edges.last()].map(|it| *it.unwrap_or(&Instant::END));
+        first..last
+    }
+}
+
 /// A quota that a question is about, and where its counts will be.
 #[derive(Debug)]
 pub(crate) struct Topic<'a> {
@@ -68,7 +78,9 @@ pub(crate) struct Topic<'a> {
 /// What [`Records`] must count.
 #[derive(Debug)]
 pub struct Question<'a> {
+    quotas: &'a Quotas,
     pub(crate) owners: &'a Owners,
+    pub(crate) has_subject: bool,
     pub(crate) terms: Terms,
     pub(crate) topics: Vec<Topic<'a>>,
     pub(crate) spans: Vec<Span<'a>>,
@@ -82,8 +94,24 @@ impl<'a> Question<'a> {
         subject: Option<&Subject>,
         terms: Terms,
     ) -> Result<Self, Error> {
-        // No upper bound: a writer whose clock runs ahead must not hide its usage.
+        if let (Some(normalize), Some(Subject { account: Some(account), .. })) =
+            (terms.strict, subject)
+            && let Some(&owner) = quotas.lookalikes(account, normalize).first()
+            && let Some((quota, _)) = quotas.all.iter().find(|(_, other)| *other == owner)
+        {
+            return Err(misspelt(Code::BadSubject, "the launch", account, quota));
+        }
+        // A report on the past may well be from before a reset.
+        let checks_since = terms.strict.is_some() && (subject.is_some() || terms.until.is_none());
         Self::new(quotas, subject, terms, &|quota| {
+            if checks_since && quota.since > terms.now.plus_millis(CLOCK_SLACK) {
+                let problem = format!(
+                    "is {}, which is ahead of the clock ({}), so nothing would count. Reset the quota",
+                    quota.since, terms.now
+                );
+                return Err(Error::new(Code::BadTime, quota.path() + ".since", problem));
+            }
+            // No upper bound: a writer whose clock runs ahead must not hide its usage.
             Ok(vec![quota.schedule.window_holding(terms.now)?.start.max(quota.since), Instant::END])
         })
     }
@@ -97,7 +125,26 @@ impl<'a> Question<'a> {
             limits::HISTORY_CELLS,
             "days over all quotas",
         )?;
+        let terms = Terms { strict: None, ..terms };
         Self::new(quotas, None, terms, &|quota| quota.schedule.resets_up_to(terms.now, days))
+    }
+
+    /// Whether any record's cost is needed.
+    pub fn counts_cost(&self) -> bool {
+        self.topics.iter().any(|topic| topic.quota.unit == Unit::Usd)
+    }
+
+    /// In a strict question, refuses a record that would count but for how its account is spelled.
+    pub(crate) fn check_spelling(&self, account: &str, at: Instant) -> Result<(), Error> {
+        let Some(normalize) = self.terms.strict else { return Ok(()) };
+        for owner in self.quotas.lookalikes(account, normalize) {
+            if let Some(span) =
+                self.spans.iter().find(|it| it.owner == owner && it.range().contains(&at))
+            {
+                return Err(misspelt(Code::BadRecord, "a record", account, span.quota));
+            }
+        }
+        Ok(())
     }
 
     fn new(
@@ -106,7 +153,7 @@ impl<'a> Question<'a> {
         terms: Terms,
         edges_of: &dyn Fn(&Quota) -> Result<Vec<Instant>, Error>,
     ) -> Result<Self, Error> {
-        let end = terms.until.map_or(Instant::END, |until| until.plus_millis(1));
+        let end = Instant::after(terms.until);
         let applying = subject.map(|subject| quotas.owners.of_subject(subject));
         let (mut topics, mut spans, mut cells) = (Vec::new(), Vec::new(), 0);
         // One owner's quotas mostly count the same stretches, and then share their cells.
@@ -124,7 +171,15 @@ impl<'a> Question<'a> {
             }
             topics.push(Topic { position, quota, owner, edges, first_cell });
         }
-        Ok(Self { owners: &quotas.owners, terms, topics, spans, cells })
+        Ok(Self {
+            quotas,
+            owners: &quotas.owners,
+            has_subject: subject.is_some(),
+            terms,
+            topics,
+            spans,
+            cells,
+        })
     }
 }
 

@@ -14,12 +14,20 @@ pub enum Scope {
     Account,
     /// A daily quota that is named for one of an agent's model keys.
     Key,
+    /// Any quota, under a name of its own.
+    Budget,
 }
 
 impl Scope {
     /// The fields of a leaf, in the order in which a new one is written.
     pub(crate) fn fields(self) -> &'static [&'static str] {
-        &["limit", "since", "reset", "timeZone"]
+        match self {
+            Self::Account | Self::Key => &["limit", "since", "reset", "timeZone"],
+            Self::Budget => &[
+                "account", "key", "per", "on", "unit", "limit", "warnAt", "reset", "timeZone",
+                "since", "grant",
+            ],
+        }
     }
 
     /// Where the leaf for `id` stands in the document.
@@ -29,6 +37,7 @@ impl Scope {
         let level = match self {
             Self::Account => "tokens.daily",
             Self::Key => "tokens.keys",
+            Self::Budget => "budgets",
         };
         format!("launch.limits.{level}{}", Step(id))
     }
@@ -57,9 +66,40 @@ impl Written {
 
     pub(crate) fn check_is_object(&self) -> Result<(), Error> {
         let Given::Object(_) = self.leaf else {
-            let expected = "an object with limit, since, reset and timeZone";
+            let expected = match self.scope {
+                Scope::Budget => "an object with per, unit, limit, reset and timeZone",
+                _ => "an object with limit, since, reset and timeZone",
+            };
             return Err(Error::unexpected(Code::BadLeaf, &self.path(), &self.leaf, expected));
         };
+        Ok(())
+    }
+
+    /// A budget has no other fields. A daily quota may have the operator's own, such as a note,
+    /// but none that would have it mean another window or unit.
+    pub(crate) fn check_other_fields(&self) -> Result<(), Error> {
+        for (name, value) in self.leaf.fields() {
+            if self.scope == Scope::Budget && !self.scope.fields().contains(&name.as_str()) {
+                return Err(self.unknown_field(name));
+            }
+            let meanings: &[&str] = match name.to_ascii_lowercase().as_str() {
+                _ if self.scope == Scope::Budget
+                    || matches!(value, Given::Missing | Given::Null) =>
+                {
+                    continue;
+                }
+                "per" | "period" | "window" => &["day", "daily", "1d"],
+                "unit" | "currency" => &["tokens", "token"],
+                _ => continue,
+            };
+            if !value
+                .text()
+                .is_some_and(|text| meanings.iter().any(|it| it.eq_ignore_ascii_case(text)))
+            {
+                let expected = "none, since this quota counts tokens by the day. Any other is a budget, under launch.limits.budgets";
+                return Err(self.unexpected(name, Code::BadLeaf, expected));
+            }
+        }
         Ok(())
     }
 

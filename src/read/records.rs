@@ -12,6 +12,8 @@ use crate::usage::ledger::Batch;
 use crate::usage::raw_record::RawRecord;
 use crate::usage::record::Checker;
 
+const COMMENT: &str = "it has a comment";
+
 /// Reads one file. Each error names the file and the line.
 #[derive(Debug, Default)]
 pub struct RecordFile {
@@ -107,17 +109,29 @@ impl RecordFile {
                     (Place::Outside, rest)
                 }
                 (Place::AfterRecord, [b',', rest @ ..]) => (Place::AfterComma, rest),
+                (_, [b'/' | b'#', ..]) => {
+                    return Err(self.malformed(self.line_at(text, offset), COMMENT));
+                }
+                (Place::AfterComma, [b']', ..]) | (Place::Outside, [b',', ..]) => {
+                    let last = text.get(..=offset).and_then(|read| memrchr(b',', read));
+                    return Err(self
+                        .malformed(self.line_at(text, last.unwrap_or(offset)), "trailing comma"));
+                }
                 (Place::AfterRecord, _) => {
                     return Err(self.malformed(self.line_at(text, offset), "expected `,` or `]`"));
                 }
                 (Place::Outside, _) if rest.starts_with(BOM) => {
                     (Place::Outside, rest.get(BOM.len()..).unwrap_or_default())
                 }
+                (Place::Outside, _) if self.records == 0 && looks_like_csv(rest) => {
+                    let cause = "it looks like CSV. Save the records as JSON or JSON Lines";
+                    return Err(self.malformed(self.line_at(text, offset), cause));
+                }
                 (place, _) => {
                     let mut values = serde_json::Deserializer::from_slice(rest).into_iter();
                     match values.next() {
                         Some(Ok(value)) => {
-                            self.take(&value, &mut batch, &mut checker).map_err(|mut error| {
+                            self.take(value, &mut batch, &mut checker).map_err(|mut error| {
                                 let line = self.line_at(text, offset);
                                 error.path = format!("{}:{line}: {}", self.name, error.path);
                                 error
@@ -127,7 +141,7 @@ impl RecordFile {
                             // At the very start of a line, the fault is in the line before it.
                             let further = (error.line() - usize::from(error.column() <= 1)).max(1);
                             let line = self.line_at(text, offset) + further - 1;
-                            return Err(self.malformed(line, &json::cause(&error)));
+                            return Err(self.malformed(line, &cause(&error, rest)));
                         }
                         _ => return Ok((batch, offset)),
                     }
@@ -140,14 +154,17 @@ impl RecordFile {
 
     fn take(
         &mut self,
-        value: &Json<'_, RawRecord<'_>>,
+        value: Json<'_, RawRecord<'_>>,
         batch: &mut Batch,
         checker: &mut Checker,
     ) -> Result<(), Error> {
-        let raw = value.object().ok_or_else(|| Field::Whole.error(self.records, &value.given()))?;
-        let record = batch.push_raw(raw, self.records, checker)?;
+        let Json::Object(mut raw) = value else {
+            return Err(Field::Whole.error(self.records, &value.given()));
+        };
+        raw.loosen();
+        batch.push_raw(&raw, self.records, checker)?;
         self.records += 1;
-        self.names_an_owner |= !raw.account.is_absent() || record.key.is_some();
+        self.names_an_owner |= !raw.account.is_absent() || !raw.model_key_id.is_absent();
         Ok(())
     }
 
@@ -157,5 +174,19 @@ impl RecordFile {
 
     fn malformed(&self, line: usize, cause: &str) -> Error {
         Error::new(Code::BadFile, format!("{}:{line}", self.name), format!("is not JSON: {cause}"))
+    }
+}
+
+fn looks_like_csv(text: &[u8]) -> bool {
+    let mut start = text.iter().take(4096).take_while(|&&byte| byte != b'{');
+    start.any(|byte| b",;\t".contains(byte))
+}
+
+/// serde_json takes a comment for a bad key or value.
+fn cause(error: &serde_json::Error, text: &[u8]) -> String {
+    let line = text.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1));
+    match line.and_then(|line| line.get(error.column().checked_sub(1)?..)) {
+        Some([b'/', b'/' | b'*', ..] | [b'#', ..]) => COMMENT.into(),
+        _ => json::cause(error),
     }
 }

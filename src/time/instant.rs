@@ -7,7 +7,7 @@ use chrono::{DateTime, Timelike};
 
 use crate::input::error::{Code, Error};
 use crate::input::given::Given;
-use crate::time::timestamp::TimestampReader;
+use crate::time::timestamp::{TimestampReader, with_full_offset};
 
 pub(crate) const AN_INSTANT: &str =
     "a real date and time with an offset, such as \"2026-03-08T09:30:00Z\"";
@@ -20,6 +20,8 @@ const SUPPORTED: RangeInclusive<f64> = -62_167_219_200_000.0..=253_402_300_799_9
 pub struct Instant(pub(crate) i64);
 
 impl Instant {
+    /// Earlier than every real instant.
+    pub(crate) const BEGINNING: Self = Self(i64::MIN);
     /// Later than every real instant.
     pub(crate) const END: Self = Self(i64::MAX);
 
@@ -29,9 +31,16 @@ impl Instant {
         (whole as f64 == millis && SUPPORTED.contains(&millis)).then_some(Self(whole))
     }
 
-    /// From RFC 3339 text. Digits finer than a millisecond are cut off.
+    /// From RFC 3339 text, whose offset may be `+0530` or `+05` too. Digits finer than a
+    /// millisecond are cut off.
     pub fn parse(text: &str) -> Option<Self> {
-        TimestampReader::default().read(text.as_bytes()).map(Self)
+        let read = |text: &str| TimestampReader::default().read(text.as_bytes()).map(Self);
+        read(text).or_else(|| read(&with_full_offset(text)?))
+    }
+
+    /// The first instant that is left out by `until`.
+    pub(crate) fn after(until: Option<Self>) -> Self {
+        until.map_or(Self::END, |until| until.plus_millis(1))
     }
 
     /// Checks text or a `Date` that stands at `path`.

@@ -39,6 +39,18 @@ impl TimestampReader {
     }
 }
 
+/// The text with its offset as RFC 3339 spells it, if that is `+0530` or `+05`, as `date +%z` and
+/// PostgreSQL write.
+pub(crate) fn with_full_offset(text: &str) -> Option<String> {
+    match *text.as_bytes() {
+        [.., b'+' | b'-', _, _] if text.len() > 19 => Some(format!("{text}:00")),
+        [.., b'+' | b'-', _, _, b'0'..=b'9', b'0'..=b'9'] => text
+            .split_at_checked(text.len() - 2)
+            .map(|(hours, minutes)| format!("{hours}:{minutes}")),
+        _ => None,
+    }
+}
+
 #[cold]
 fn midnight(date: &[u8; 11]) -> Option<i64> {
     let [y0, y1, y2, y3, b'-', m0, m1, b'-', d0, d1, b'T' | b't' | b' '] = *date else {

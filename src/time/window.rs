@@ -11,8 +11,8 @@ use crate::time::timestamp::minutes;
 use crate::time::zone::Zone;
 
 const HOUR: i64 = 3_600_000;
-const WEEKDAYS: [&str; 7] =
-    ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+pub(crate) const WEEKDAYS: [&str; 7] =
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// From one reset up to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,9 +53,11 @@ impl Period {
                 Err(bad(".on", on, "none, as only weeks and months have one"))
             }
             (Some("week"), Given::Missing) => Ok(Self::Week(0)),
-            (Some("week"), _) => (WEEKDAYS.iter().position(|&name| on.text() == Some(name)))
-                .map(|weekday| Self::Week(weekday as u32))
-                .ok_or_else(|| bad(".on", on, "a weekday from \"monday\" to \"sunday\"")),
+            (Some("week"), _) => {
+                (WEEKDAYS.iter().position(|name| on.text() == Some(&name.to_ascii_lowercase())))
+                    .map(|weekday| Self::Week(weekday as u32))
+                    .ok_or_else(|| bad(".on", on, "a weekday from \"monday\" to \"sunday\""))
+            }
             (Some("month"), Given::Missing) => Ok(Self::Month(1)),
             (Some("month"), _) => match on.whole() {
                 Some(date @ 1..=31) => Ok(Self::Month(date as u32)),

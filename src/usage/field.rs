@@ -3,6 +3,7 @@
 use crate::input::error::{Code, Error};
 use crate::input::given::{A_WHOLE_NUMBER, Given};
 use crate::input::limits;
+use crate::input::text::Excerpt;
 use crate::quota::owner::{A_KEY_ID_OR_NULL, AN_ACCOUNT};
 use crate::time::instant::AN_INSTANT;
 
@@ -19,6 +20,7 @@ pub enum Field {
     Output,
     CacheWrite,
     CacheRead,
+    Cost,
     Turn,
     Launch,
 }
@@ -36,9 +38,29 @@ impl Field {
             Self::Output => "output",
             Self::CacheWrite => "cacheWrite",
             Self::CacheRead => "cacheRead",
+            Self::Cost => "cost",
             Self::Turn => "turn",
             Self::Launch => "launch",
         })
+    }
+
+    /// The owner's field that another name, such as `accountId`, was likely meant to be. Ignoring
+    /// it where the real field is absent would count the record for nobody.
+    pub fn meant_by(name: &str) -> Option<Self> {
+        let letters =
+            name.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.to_ascii_lowercase());
+        let is_any = |all: [&str; 3]| all.iter().any(|one| letters.clone().eq(one.bytes()));
+        let field = match () {
+            () if is_any(["account", "accountid", "accountname"]) => Self::Account,
+            () if is_any(["modelkeyid", "modelkey", "keyid"]) => Self::ModelKeyId,
+            () => return None,
+        };
+        (field.name() != Some(name)).then_some(field)
+    }
+
+    /// What an error says of a field that has `name` in its place. The value may be a secret.
+    pub fn stood_in_for(name: &str) -> String {
+        format!("missing, and {} stands in its place", Excerpt(name))
     }
 
     /// The error for finding `found` in this field of the record at `index`.
@@ -58,6 +80,7 @@ impl Field {
             Self::Account => AN_ACCOUNT,
             Self::ModelKeyId => A_KEY_ID_OR_NULL,
             Self::Input | Self::Output | Self::CacheWrite | Self::CacheRead => A_WHOLE_NUMBER,
+            Self::Cost => "dollars",
             Self::Turn => "a string or a whole number",
             Self::Launch => "a string",
         };

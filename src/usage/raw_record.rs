@@ -1,16 +1,19 @@
 //! A record as a file or a typed host has it, field by field.
 
-use serde::Deserialize;
+use std::{fmt, mem};
+
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use crate::input::error::Error;
+use crate::input::given::Given;
 use crate::input::json::Json;
 use crate::input::limits::NAME_LENGTH;
+use crate::time::timestamp::with_full_offset;
 use crate::usage::field::Field;
 use crate::usage::record::{Checker, Record, Unchecked, Value};
 
 /// One record, unchecked. It deserializes from a JSON object.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+#[derive(Clone, Debug, Default)]
 #[expect(missing_docs, reason = "each is named for its field")]
 pub struct RawRecord<'a> {
     pub known: Json<'a>,
@@ -21,14 +24,40 @@ pub struct RawRecord<'a> {
     pub output: Json<'a>,
     pub cache_write: Json<'a>,
     pub cache_read: Json<'a>,
+    pub cost: Json<'a>,
     pub turn: Json<'a>,
     pub launch: Json<'a>,
+    /// The names of its other fields that look meant for `account` or `modelKeyId`.
+    pub stand_ins: Vec<String>,
 }
 
 impl RawRecord<'_> {
     /// Checks the record at `index`.
     pub(crate) fn check(&self, index: usize, checker: &mut Checker) -> Result<Record, Error> {
-        checker.check(self).map_err(|field| field.error(index, &self.get(field).given()))
+        checker.check(self).map_err(|field| match (self.get(field), self.stand_in(field)) {
+            (Json::Missing, Some(name)) => {
+                field.error(index, &Given::Other(Field::stood_in_for(name)))
+            }
+            (found, _) => field.error(index, &found.given()),
+        })
+    }
+
+    /// Reads what other programs write to files and is not in doubt: numbers in quotes, and short offsets.
+    pub(crate) fn loosen(&mut self) {
+        for amount in
+            [&mut self.input, &mut self.output, &mut self.cache_write, &mut self.cache_read]
+        {
+            if let (Json::Text(_), Some(whole)) = (&amount, amount.digits()) {
+                *amount = Json::Number(whole as f64);
+            }
+        }
+        let quoted = self.cost.text().map(|text| serde_json::from_slice::<Json>(text.as_bytes()));
+        if let Some(Ok(Json::Number(dollars))) = quoted {
+            self.cost = Json::Number(dollars);
+        }
+        if let Some(at) = self.at.text().and_then(with_full_offset) {
+            self.at = Json::Text(at.into());
+        }
     }
 
     /// The name of a checked unknown turn: `[launch, turn]` as JSON.
@@ -36,6 +65,10 @@ impl RawRecord<'_> {
         let quoted = |text| serde_json::to_string(&text).unwrap_or_default();
         let turn = self.turn.whole().map_or_else(|| quoted(self.turn.text()), |n| n.to_string());
         format!("[{},{turn}]", quoted(self.launch.text()))
+    }
+
+    fn stand_in(&self, field: Field) -> Option<&String> {
+        self.stand_ins.iter().find(|name| Field::meant_by(name) == Some(field))
     }
 
     #[inline(always)]
@@ -50,6 +83,7 @@ impl RawRecord<'_> {
             Field::Output => &self.output,
             Field::CacheWrite => &self.cache_write,
             Field::CacheRead => &self.cache_read,
+            Field::Cost => &self.cost,
             Field::Turn => &self.turn,
             Field::Launch => &self.launch,
         }
@@ -60,6 +94,7 @@ impl Unchecked for RawRecord<'_> {
     #[inline(always)]
     fn value(&self, field: Field) -> Value<'_> {
         match (self.get(field), field) {
+            (Json::Missing, _) if self.stand_in(field).is_some() => Value::Other,
             (Json::Missing, _) => Value::Missing,
             (Json::Null, _) => Value::Null,
             (Json::Bool(flag), _) => Value::Flag(*flag),
@@ -70,5 +105,53 @@ impl Unchecked for RawRecord<'_> {
             (Json::Text(name), _) => Value::Name(name.encode_utf16().count()),
             _ => Value::Other,
         }
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for RawRecord<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(RecordVisitor)
+    }
+}
+
+struct RecordVisitor;
+
+impl<'de> Visitor<'de> for RecordVisitor {
+    type Value = RawRecord<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a record")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
+        let mut record = RawRecord::default();
+        while let Some(name) = fields.next_key::<Json<'de>>()? {
+            let name = name.text().unwrap_or_default();
+            let field = match name {
+                "known" => &mut record.known,
+                "at" => &mut record.at,
+                "account" => &mut record.account,
+                "modelKeyId" => &mut record.model_key_id,
+                "input" => &mut record.input,
+                "output" => &mut record.output,
+                "cacheWrite" => &mut record.cache_write,
+                "cacheRead" => &mut record.cache_read,
+                "cost" => &mut record.cost,
+                "turn" => &mut record.turn,
+                "launch" => &mut record.launch,
+                _ => {
+                    if fields.next_value::<Option<IgnoredAny>>()?.is_some()
+                        && Field::meant_by(name).is_some()
+                    {
+                        record.stand_ins.push(name.to_owned());
+                    }
+                    continue;
+                }
+            };
+            if mem::replace(field, fields.next_value()?) != Json::Missing {
+                return Err(de::Error::custom(format_args!("duplicate field `{name}`")));
+            }
+        }
+        Ok(record)
     }
 }

@@ -2,18 +2,42 @@
 
 use crate::input::given::whole;
 use crate::input::limits::NAME_LENGTH;
+use crate::quota::count::Count;
 use crate::quota::key::KeyId;
+use crate::quota::unit::billionths;
 use crate::time::instant::Instant;
 use crate::time::timestamp::TimestampReader;
 use crate::usage::field::Field;
 
 /// A checked record. Its names stay with its source, which has its own cheap way to compare them.
 #[derive(Clone, Copy, Debug)]
+// A batch keeps millions of them, each beside a number of four bytes.
+#[repr(Rust, packed(4))]
 pub(crate) struct Record {
     pub at: Instant,
     pub key: Option<KeyId>,
-    /// The sum of its four amounts. `None` for an unknown turn.
-    pub tokens: Option<u64>,
+    pub kind: Kind,
+    /// The sum of its four amounts.
+    pub tokens: u64,
+    /// In billionths of a dollar.
+    pub cost: u64,
+}
+
+/// How much is known of a turn. What is not known is zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Priced,
+    /// It has tokens, and no valid cost.
+    Unpriced,
+    Unknown,
+}
+
+impl Record {
+    #[inline(always)]
+    pub fn count(self) -> Count {
+        let unpriced = (self.kind == Kind::Unpriced).into();
+        Count { tokens: self.tokens.into(), cost: self.cost.into(), unpriced, unknown_turns: 0 }
+    }
 }
 
 /// As much of a field as checking it takes.
@@ -72,13 +96,26 @@ impl Checker {
             _ => return Err(Field::ModelKeyId),
         };
         if !is_known {
-            return check_turn(record).map(|()| Record { at, key, tokens: None });
+            return check_turn(record).map(|()| Record {
+                at,
+                key,
+                kind: Kind::Unknown,
+                tokens: 0,
+                cost: 0,
+            });
         }
         let tokens = amount(record, Field::Input)?
             + amount(record, Field::Output)?
             + amount(record, Field::CacheWrite)?
             + amount(record, Field::CacheRead)?;
-        Ok(Record { at, key, tokens: Some(tokens) })
+        // A bad cost is no fault of the record's: it fails only a budget in dollars that counts it.
+        let cost = if let Value::Number(dollars) = record.value(Field::Cost) {
+            billionths(dollars)
+        } else {
+            None
+        };
+        let kind = if cost.is_some() || tokens == 0 { Kind::Priced } else { Kind::Unpriced };
+        Ok(Record { at, key, kind, tokens, cost: cost.unwrap_or(0) })
     }
 }
 

@@ -6,11 +6,12 @@ use rustc_hash::FxHashSet;
 
 use crate::input::error::Error;
 use crate::input::limits;
+use crate::quota::count::Count;
 use crate::quota::owner::OwnerId;
-use crate::quota::question::{Count, Question, Records, Span};
+use crate::quota::question::{Question, Records, Span};
 use crate::time::instant::Instant;
 use crate::usage::raw_record::RawRecord;
-use crate::usage::record::{Checker, Record};
+use crate::usage::record::{Checker, Kind, Record};
 
 /// The running counts for one question.
 pub(crate) struct Tally<'a> {
@@ -21,12 +22,12 @@ pub(crate) struct Tally<'a> {
     counts: Vec<Count>,
 }
 
-/// Tokens are summed once between neighbouring edges, however many of an owner's spans hold them.
+/// Records are summed once between neighbouring edges, however many of an owner's spans hold them.
 #[derive(Clone, Default)]
 struct Stretches<'a> {
     spans: Vec<&'a Span<'a>>,
-    /// Every span's edges, in order, each with the tokens since the edge before it.
-    edges: Vec<(Instant, u128)>,
+    /// Every span's edges, in order, each with the sum since the edge before it.
+    edges: Vec<(Instant, Count)>,
 }
 
 impl<'a> Tally<'a> {
@@ -35,7 +36,7 @@ impl<'a> Tally<'a> {
         for span in &question.spans {
             if let Some(Stretches { spans, edges }) = by_owner.get_mut(span.owner.0) {
                 spans.push(span);
-                edges.extend(span.edges.iter().map(|&edge| (edge, 0)));
+                edges.extend(span.edges.iter().map(|&edge| (edge, Count::default())));
             }
         }
         for Stretches { edges, .. } in &mut by_owner {
@@ -51,32 +52,36 @@ impl<'a> Tally<'a> {
     #[inline(always)]
     pub fn add(
         &mut self,
-        Record { at, key, tokens }: Record,
+        record: Record,
         account: Option<OwnerId>,
         mut is_new: impl FnMut(usize) -> bool,
     ) {
+        let (Record { at, key, kind, .. }, owners) = (record, self.question.owners);
         if at < self.earliest {
             return;
         }
-        let key = key.and_then(|key| self.question.owners.of_key(key));
-        let Some(tokens) = tokens else { return self.add_turn([account, key], at, &mut is_new) };
-        self.add_tokens(account, at, tokens);
-        self.add_tokens(key, at, tokens);
+        let (key, everyone) = (key.and_then(|key| owners.of_key(key)), owners.everyone);
+        if kind == Kind::Unknown {
+            return self.add_turn([account, key, everyone], at, &mut is_new);
+        }
+        self.add_count(account, at, record.count());
+        self.add_count(key, at, record.count());
+        self.add_count(everyone, at, record.count());
     }
 
     /// One count for each of the question's cells.
     pub fn into_counts(mut self) -> Vec<Count> {
         for Stretches { spans, mut edges } in self.by_owner {
-            edges.iter_mut().fold(0, |before, (_, sum)| {
-                *sum += before;
+            edges.iter_mut().fold(Count::default(), |before, (_, sum)| {
+                *sum = *sum + before;
                 *sum
             });
             let before = |edge| edges.get(edges.partition_point(|&(other, _)| other < edge));
-            let total_before = |edge| before(edge).map_or(0, |&(_, total)| total);
+            let total_before = |edge| before(edge).map_or_default(|&(_, total)| total);
             for span in spans {
                 let cells = self.counts.iter_mut().skip(span.first_cell);
                 for (count, &[from, to]) in cells.zip(span.edges.array_windows()) {
-                    count.tokens = total_before(to) - total_before(from);
+                    *count = *count + (total_before(to) - total_before(from));
                 }
             }
         }
@@ -84,20 +89,19 @@ impl<'a> Tally<'a> {
     }
 
     #[inline(always)]
-    fn add_tokens(&mut self, owner: Option<OwnerId>, at: Instant, tokens: u64) {
+    fn add_count(&mut self, owner: Option<OwnerId>, at: Instant, count: Count) {
         if let Some(Stretches { edges, .. }) = owner.and_then(|id| self.by_owner.get_mut(id.0))
             && let next = edges.partition_point(|&(edge, _)| edge <= at)
             && let Some((_, sum)) = edges.get_mut(next)
         {
-            // It would take 2^73 records to wrap.
-            *sum = sum.wrapping_add(tokens.into());
+            *sum = *sum + count;
         }
     }
 
     #[inline(never)]
     fn add_turn(
         &mut self,
-        owners: [Option<OwnerId>; 2],
+        owners: [Option<OwnerId>; 3],
         at: Instant,
         is_new: &mut dyn FnMut(usize) -> bool,
     ) {
@@ -128,9 +132,10 @@ where
         let mut seen = FxHashSet::default();
         for (index, raw) in records.enumerate() {
             let raw = raw.borrow();
-            let account = raw.account.text().and_then(|name| question.owners.of_account(name));
-            let is_new = |cell| seen.insert((cell, raw.turn_name()));
-            tally.add(raw.check(index, &mut checker)?, account, is_new);
+            let (record, name) = (raw.check(index, &mut checker)?, raw.account.text());
+            name.map_or(Ok(()), |name| question.check_spelling(name, record.at))?;
+            let account = name.and_then(|name| question.owners.of_account(name));
+            tally.add(record, account, |cell| seen.insert((cell, raw.turn_name())));
         }
         Ok(tally.into_counts())
     }

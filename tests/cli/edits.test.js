@@ -81,7 +81,11 @@ test("an edit keeps all else in the file, with its link and its mode", async () 
   chmodSync(link, 0o600);
 
   await run("disable");
-  assert.deepEqual(JSON.parse(text()).plugins, { ...plugins, "limit-check": ["curfew"] });
+  assert.deepEqual(JSON.parse(text()).plugins, {
+    ...plugins,
+    "limit-check": ["curfew"],
+    "limit-check-disabled": ["daily-quota"],
+  });
   assert.match((await run("set --limit 7")).stdout, /not enforced/);
   await run("enable");
   assert.equal(text(), before.replace('"limit": 100', '"limit": 7'));

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { report } from "daily-quota";
 import { readRecords } from "daily-quota/files";
 import { assertConforms, cases } from "../support/conformance.js";
-import { leaf, organization, question, unknown, used } from "../support/fixtures.js";
+import { budget, leaf, organization, question, unknown, used } from "../support/fixtures.js";
 import { inPieces, jsonLines } from "../support/transcripts.js";
 import { workload } from "../support/workload.js";
 
@@ -28,9 +28,14 @@ test("a file gives the answers of its array, however it is saved and split", asy
   }
 });
 
-test("a file's records are refused exactly where an array's are", async () => {
+test("a file's records are refused exactly where an array's are, but for what is not in doubt", async () => {
   const refused = cases.filter(({ error }) => ["bad-record", "bad-time"].includes(error));
-  const aboutRecords = refused.filter(({ input }) => input.records.length > 0);
+  const isClear = (one) =>
+    /\+\d{4}$/.test(one?.at) ||
+    Object.values(one ?? {}).some((it) => /^\d{1,11}$/.test(it) && typeof it === "string");
+  const aboutRecords = refused.filter(
+    ({ input }) => input.records.length > 0 && !input.records.some(isClear),
+  );
   assert.ok(aboutRecords.length > 20);
   for (const example of aboutRecords) {
     const { code, message } = await read(JSON.stringify(example.input.records)).catch(
@@ -62,14 +67,17 @@ test("accounts and turns from a file are the same as those appended later", asyn
 test("an error names the line and the cause", async () => {
   const good = JSON.stringify(used(1));
   for (const [text, message] of [
-    [jsonLines([good, "", used("12")]), /^bad-record: r:3: records\[1\]\.input is "12", expected/],
+    [
+      jsonLines([good, "", used("1,200")]),
+      /^bad-record: r:3: records\[1\]\.input is "1,200", expected/,
+    ],
     [jsonLines([good, used(1, { at: "6/10/26" })]), /^bad-time: r:2: records\[1\]\.at is "6\/10/],
     [jsonLines([good, good.slice(0, 20), good]), /^bad-file: r:2 is not JSON: control character/],
     [jsonLines([good, good.slice(0, -1), good]), /^bad-file: r:2 is not JSON: expected `,` or `}`/],
     [`${good}\n${good.slice(0, -1)}`, /^bad-file: r:2 is not JSON: EOF/],
     [`[\n${good},\n${good}`, /^bad-file: r:3 is not JSON: the array is never closed/],
     [`[\n${good}\n${good}]`, /^bad-file: r:3 is not JSON: expected `,` or `]`/],
-    [`[\n${good},\n]`, /^bad-file: r:3 is not JSON: expected value/],
+    [`[\n${good},\n]`, /^bad-file: r:2 is not JSON: trailing comma/],
     [`[${good},\n5]`, /^bad-record: r:2: records\[1\] is 5, expected an object/],
     ["at,account\n", /^bad-file: r:1 is not JSON/],
     [Buffer.from(good, "utf16le"), /^bad-file: r:1 is UTF-16/],
@@ -97,4 +105,37 @@ test("a field that is ignored may nest to any depth", async () => {
 test("a record past the limit is refused", async () => {
   const chunks = [Buffer.from('{"note":"'), ...Array(129).fill(Buffer.alloc(1 << 20, "}"))];
   await assert.rejects(readRecords({ name: "r", chunks }), { code: "too-large", path: "r:1" });
+});
+
+test("numbers in quotes and short offsets read as the plain ones do", async () => {
+  const lines = [
+    used("5", { at: "2026-06-10T12:00:00+0200", cost: "0.25" }),
+    used(7, { at: "2026-06-10 10:00:00.5+00", cost: 0.5 }),
+    used(100, { at: "2026-06-10T11:59:59+02", cost: 9 }),
+  ];
+  const input = question({ records: await read(jsonLines(lines)) });
+  input.settings.launch.limits.budgets = { all: budget({ per: "day" }) };
+  assert.deepEqual(
+    report(input).map(({ count }) => count),
+    [12, 0.75],
+  );
+  for (const amount of ["", " 5", "5.5", "-5", "1e3", "9007199254740992"]) {
+    await assert.rejects(read(jsonLines([used(amount)])), { code: "bad-record" }, amount);
+  }
+});
+
+test("a trailing comma, a comment and CSV are each named, with their line", async () => {
+  const good = JSON.stringify(used(1));
+  for (const [text, cause] of [
+    [`[\n${good},\n]`, /r:2 .*trailing comma/],
+    [`${good},\n${good},\n`, /r:1 .*trailing comma/],
+    [`${good}\n${good.replace("}", ",}")}`, /r:2 .*trailing comma/],
+    [`${good}\n# exported\n`, /r:2 .*comment/],
+    [`[${good}, // first\n${good}]`, /r:1 .*comment/],
+    [`{\n  /* who */ "account": "lab" }`, /r:2 .*comment/],
+    ["at,account,input\n2026-06-10T18:00:00Z,lab,5\n", /r:1 .*CSV/],
+    ['\ufeff"at";"account"\r\n', /r:1 .*CSV/],
+  ]) {
+    await assert.rejects(read(text), { code: "bad-file", message: cause }, text);
+  }
 });

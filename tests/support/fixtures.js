@@ -12,6 +12,23 @@ export const leaf = (fields) => ({
   ...fields,
 });
 
+/** $20 a week for everyone. At `NOW`, the week began on 2026-06-08 at 10:00 UTC. */
+export const budget = (fields) => ({
+  per: "week",
+  unit: "usd",
+  limit: 20,
+  reset: "05:00",
+  timeZone: "America/Chicago",
+  ...fields,
+});
+
+/** A document with these budgets, and any daily quotas. */
+export function withBudgets(budgets, daily = {}, keys = undefined) {
+  const settings = organization(daily, keys);
+  settings.launch.limits.budgets = budgets;
+  return settings;
+}
+
 export const organization = (daily, keys) => ({
   plugins: { "limit-check": ["daily-quota"] },
   launch: { account: { name: "lab" }, limits: { tokens: { daily, ...(keys && { keys }) } } },

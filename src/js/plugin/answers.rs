@@ -2,8 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::input::given::MAX_SAFE_INTEGER;
-use crate::{Day, Entry, Instant, Window};
+use crate::{Day, Entry, Unit, Window};
 
 #[wasm_bindgen]
 extern "C" {
@@ -24,6 +23,10 @@ extern "C" {
         advisory: Option<String>,
     );
 
+    /// Goes before `entry`.
+    #[wasm_bindgen(method)]
+    fn standing(this: &Answers, day_start: f64, extra: f64, passed: Option<u8>);
+
     /// What a launch that the last entry refuses is told.
     #[wasm_bindgen(method)]
     fn refusal(this: &Answers, message: String);
@@ -34,26 +37,28 @@ extern "C" {
 
 impl Answers {
     pub(super) fn take_entry(&self, entry: &Entry<'_>, needs_refusal: bool) {
-        self.take_count(entry.count, entry.unknown_turns, entry.window);
-        let Entry { position, remaining, state, orphan, .. } = *entry;
-        self.entry(position, remaining as u64 as f64, state as u8, orphan, entry.advisory());
+        let Entry { quota, position, remaining, state, orphan, extra, passed, .. } = *entry;
+        let number = |amount| quota.unit.number(amount).unwrap_or(amount as u64 as f64);
+        self.take_count(entry.count, quota.unit, entry.unknown_turns, entry.window);
+        self.standing(entry.day_start.millis() as f64, number(extra), passed);
+        self.entry(position, number(remaining), state as u8, orphan, entry.advisory());
         if needs_refusal {
             self.refusal(entry.refusal());
         }
     }
 
-    pub(super) fn take_day(&self, quota: usize, Day { window, count, unknown_turns, spent }: Day) {
-        self.take_count(count, unknown_turns, window);
-        self.day(quota, spent);
+    pub(super) fn take_day(&self, quota: usize, day: Day) {
+        self.take_count(day.count, day.unit, day.unknown_turns, day.window);
+        self.day(quota, day.spent);
     }
 
-    /// A count is a number while JavaScript can hold it exactly, and a string of digits beyond.
-    fn take_count(&self, count: u128, unknown_turns: u32, window: Window) {
-        let count = match u64::try_from(count) {
-            Ok(count @ ..=MAX_SAFE_INTEGER) => (count as f64).into(),
-            _ => count.to_string().into(),
-        };
-        let millis = |instant: Instant| instant.millis() as f64;
-        self.counted(count, unknown_turns, millis(window.start), millis(window.resets_at));
+    fn take_count(&self, count: u128, unit: Unit, unknown_turns: u32, window: Window) {
+        let [start, resets_at] = [window.start, window.resets_at].map(|at| at.millis() as f64);
+        self.counted(amount(count, unit), unknown_turns, start, resets_at);
     }
+}
+
+/// A number while JavaScript can hold it exactly, and a string of digits beyond.
+pub(super) fn amount(amount: u128, unit: Unit) -> JsValue {
+    unit.number(amount).map_or_else(|| amount.to_string().into(), JsValue::from)
 }

@@ -11,7 +11,7 @@ use crate::quota::owner::OwnerId;
 use crate::usage::field::Field;
 use crate::usage::record::{Checker, Record, Unchecked, Value};
 use crate::usage::tally::Tally;
-use crate::{Batch, Count, Question, Records};
+use crate::{Batch, Count, Given, Question, Records};
 
 // A cell holds a small whole number, or the length of a text, or else one of these.
 const MISSING: i32 = -1;
@@ -24,9 +24,12 @@ const NOT_AN_OBJECT: i32 = -6;
 const FIRST_SPILLED: i32 = -7;
 
 /// `known`; the lengths of `at`, `account` and `modelKeyId`; the number that stands for the account
-/// (negative if it is of no interest); and the four amounts. In an unknown turn, `turn` and `launch`
-/// replace the first two amounts.
-type Cells = [i32; 9];
+/// (negative if it is of no interest); the four amounts; and `cost`. In an unknown turn, `turn` and
+/// `launch` replace the first two amounts.
+type Cells = [i32; 10];
+
+/// In place of an account's number: it has no quota, and is spelled like one that has.
+const LOOKALIKE: i32 = -2;
 
 #[wasm_bindgen]
 extern "C" {
@@ -38,7 +41,7 @@ extern "C" {
 
     /// Reads the records from `start` on, and says how many it took.
     #[wasm_bindgen(method, catch)]
-    fn fill(this: &Columns, start: usize) -> Result<usize, JsValue>;
+    fn fill(this: &Columns, start: usize, with_costs: bool) -> Result<usize, JsValue>;
 
     #[wasm_bindgen(method, getter)]
     fn spills(this: &Columns) -> usize;
@@ -82,7 +85,7 @@ struct Row<'a> {
 impl Unchecked for Row<'_> {
     #[inline(always)]
     fn value(&self, field: Field) -> Value<'_> {
-        let &[known, at, account, key, _, a, b, c, d] = self.cells;
+        let &[known, at, account, key, _, a, b, c, d, cost] = self.cells;
         let (cell, plain) = match field {
             Field::Whole | Field::Known => (known, Value::Other),
             Field::At => (at, Value::Text(self.at)),
@@ -92,6 +95,7 @@ impl Unchecked for Row<'_> {
             Field::Output => (b, Value::Whole(b as u32 as u64)),
             Field::CacheWrite => (c, Value::Whole(c as u32 as u64)),
             Field::CacheRead => (d, Value::Whole(d as u32 as u64)),
+            Field::Cost => (cost, Value::Other),
             Field::Turn => (a, Value::Name(a as usize)),
             Field::Launch => (b, Value::Name(b as usize)),
         };
@@ -114,13 +118,14 @@ impl Columns {
     #[inline(always)]
     fn each(
         &self,
+        with_costs: bool,
         mut take: impl FnMut(Record, i32, usize) -> Result<(), JsValue>,
     ) -> Result<(), JsValue> {
         let (length, mut start, mut checker) = (self.length()?, 0, Checker::default());
         limits::check_records(length)?;
         let (mut rows, mut spilled, mut text) = (Vec::<Cells>::new(), Vec::new(), Vec::new());
         while start < length {
-            rows.resize(self.fill(start)?, Cells::default());
+            rows.resize(self.fill(start, with_costs)?, Cells::default());
             spilled.resize(self.spills(), 0.0);
             text.resize(self.text_length(), 0);
             self.copy(rows.as_flattened_mut(), &mut spilled, &mut text);
@@ -153,7 +158,7 @@ impl Columns {
     /// All of the records, for a ledger. Each new account has the next number, after 0 for none.
     pub(super) fn batch(&self) -> Result<Batch, JsValue> {
         let mut batch = Batch::default();
-        self.each(|record, account, row| {
+        self.each(true, |record, account, row| {
             let number = account.max(0) as usize;
             while batch.accounts.len() <= number {
                 batch.name_account(self.account(batch.accounts.len()));
@@ -172,7 +177,11 @@ impl Records for &Columns {
 
     fn count(self, question: &Question<'_>) -> Result<Vec<Count>, JsValue> {
         let mut tally = Tally::new(question);
-        self.each(|record, account, row| {
+        self.each(question.counts_cost(), |record, account, row| {
+            if account == LOOKALIKE {
+                let name: Given = from_js(self.found(row, Field::Account.name()))?;
+                question.check_spelling(name.text().unwrap_or_default(), record.at)?;
+            }
             let account = usize::try_from(account).ok().map(OwnerId);
             tally.add(record, account, |cell| self.is_new_turn(cell, row));
             Ok(())

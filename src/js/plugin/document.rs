@@ -2,8 +2,9 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::moments::moment;
 use crate::js::{from_js, to_js};
-use crate::{Edit, Given, Instant, KeyId, Names, Operation, Scope, Write, Written};
+use crate::{Edit, Given, KeyId, Names, Operation, Scope, Write, Written};
 
 /// Each quota crosses as `[scope, id, leaf]`.
 pub(super) fn written(quotas: JsValue) -> Result<Vec<Written>, JsValue> {
@@ -29,20 +30,24 @@ pub fn key_of(text: &str) -> Option<u64> {
 #[wasm_bindgen]
 pub fn write(
     old: JsValue,
+    own_account: Option<String>,
     steps: JsValue,
     now: JsValue,
     lineages: JsValue,
 ) -> Result<JsValue, JsValue> {
-    let (old, now) = (written(old)?, Instant::check_clock(&from_js(now)?, "now")?);
+    let (old, now) = (written(old)?, moment(now, "now")?);
     let steps: Vec<(String, Scope, String, Given)> = from_js(steps)?;
     let steps =
         steps.into_iter().map(|(name, scope, id, argument)| match (name.as_str(), argument) {
-            ("move", Given::Text(to)) => (scope, id, Operation::Move(to)),
+            ("move" | "force", Given::Text(to)) => {
+                (scope, id, Operation::Move { to, is_forced: name == "force" })
+            }
+            ("grant", amount) => (scope, id, Operation::Grant(amount)),
             ("reset", _) => (scope, id, Operation::Reset),
             (_, leaf) => (scope, id, Operation::Change(leaf)),
         });
     let steps: Vec<_> = steps.collect();
-    let mut write = Write::new(&old, now);
+    let mut write = Write::new(&old, own_account.as_deref(), now);
     steps.iter().try_for_each(|(scope, id, operation)| write.apply(*scope, id, operation))?;
 
     let lineages: Option<Vec<Vec<Given>>> = from_js(lineages)?;

@@ -5,8 +5,7 @@ use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
 use super::columns::Columns;
-use crate::Instant;
-use crate::js::from_js;
+use super::moments::moment;
 
 /// It is borrowed only between calls to JavaScript, where a record's getter may call back in.
 #[wasm_bindgen]
@@ -32,6 +31,11 @@ impl Ledger {
         self.0.borrow_mut().append(batch)
     }
 
+    /// Starts again, with no records, fault or prune.
+    pub fn clear(&self) {
+        self.0.take();
+    }
+
     /// Forgets a failed append.
     #[wasm_bindgen(js_name = clearFault)]
     pub fn clear_fault(&self) {
@@ -40,7 +44,7 @@ impl Ledger {
 
     /// Drops the records stamped before an instant.
     pub fn prune(&self, before: JsValue) -> Result<(), JsValue> {
-        self.0.borrow_mut().prune(Instant::check_clock(&from_js(before)?, "before")?);
+        self.0.borrow_mut().prune(moment(before, "before")?);
         Ok(())
     }
 }

@@ -1,14 +1,16 @@
 //! Checked quotas, and the questions that are put to them.
 
+use js_sys::{Array, JsString};
 use wasm_bindgen::prelude::*;
 
-use super::answers::Answers;
+use super::answers::{Answers, amount};
 use super::columns::Columns;
 use super::document::written;
 use super::ledger::Ledger;
+use super::moments::{moment, until};
 use crate::js::from_js;
 use crate::quota::owner::Owner;
-use crate::{Count, Given, Instant, Question, Records, Subject, Terms, check_days};
+use crate::{Count, Given, Question, Records, Subject, Terms, Uncovered, Unit, check_days};
 
 #[wasm_bindgen]
 extern "C" {
@@ -31,6 +33,8 @@ extern "C" {
     fn days(this: &Call) -> JsValue;
     #[wasm_bindgen(method, getter, js_name = isDetailed)]
     fn is_detailed(this: &Call) -> bool;
+    #[wasm_bindgen(method, getter, js_name = isStrict)]
+    fn is_strict(this: &Call) -> bool;
 }
 
 /// A document's checked quotas.
@@ -54,6 +58,18 @@ impl Quotas {
         self.0.owners.all.iter().map(name).collect()
     }
 
+    /// Whether an account has no quota, and is spelled like one that has.
+    #[wasm_bindgen(js_name = isLookalike)]
+    pub fn is_lookalike(&self, account: &str) -> bool {
+        !self.0.lookalikes(account, normalize).is_empty()
+    }
+
+    /// The start of the earliest window that holds `now`.
+    #[wasm_bindgen(js_name = keepFrom)]
+    pub fn keep_from(&self, now: JsValue) -> Result<f64, JsValue> {
+        Ok(self.0.keep_from(moment(now, "now")?)?.millis() as f64)
+    }
+
     /// Answers from an array.
     #[wasm_bindgen(js_name = askColumns)]
     pub fn ask_columns(&self, call: &Call, columns: &Columns) -> Result<(), JsValue> {
@@ -66,17 +82,31 @@ impl Quotas {
         self.ask(call, Source::Ledger(ledger))
     }
 
+    /// `[account, tokens, atMost]` for the usage in a ledger that no quota counts.
+    pub fn uncovered(
+        &self,
+        ledger: &Ledger,
+        from: JsValue,
+        through: JsValue,
+    ) -> Result<Vec<Array>, JsValue> {
+        let ledger = ledger.0.borrow();
+        let all = ledger.uncovered(&self.0, moment(from, "from")?, until(through)?).into_iter();
+        let tuple = |it: Uncovered<'_>| {
+            Array::of3(&it.account.into(), &amount(it.tokens, Unit::Tokens), &it.at_most.into())
+        };
+        Ok(all.map(tuple).collect())
+    }
+
     fn ask(&self, call: &Call, records: Source<'_>) -> Result<(), JsValue> {
         let subject = match call.account() {
             absent if absent.is_undefined() => None,
             account => Some(Subject::check(from_js(account)?, &from_js(call.key())?)?),
         };
-        let now = Instant::check_clock(&from_js(call.moment())?, "now")?;
-        let until = match call.until() {
-            absent if absent.is_undefined() => None,
-            until => Some(Instant::check_clock(&from_js(until)?, "until")?),
+        let terms = Terms {
+            now: moment(call.moment(), "now")?,
+            until: until(call.until())?,
+            strict: call.is_strict().then_some(normalize),
         };
-        let terms = Terms { now, until };
         match (call.method(), subject) {
             (0, Some(subject)) => {
                 let spent = self.0.may_launch(&subject, records, terms)?;
@@ -97,6 +127,10 @@ impl Quotas {
         }
         Ok(())
     }
+}
+
+fn normalize(name: &str) -> String {
+    JsString::from(name).normalize("NFKC").to_lower_case().into()
 }
 
 enum Source<'a> {

@@ -39,34 +39,65 @@ impl Draft {
     }
 
     /// Takes the fields that a caller may set. Null in place of them removes the quota.
-    pub fn change(&mut self, change: &Written) -> Result<(), Error> {
+    pub fn change(&mut self, change: &Written, now: Instant) -> Result<(), Error> {
         if change.leaf == Given::Null {
             self.is_removed = true;
             return Ok(());
         }
         change.check_is_object()?;
+        let (before, is_budget) = (self.written.leaf.clone(), change.scope == Scope::Budget);
         for (name, value) in change.leaf.fields() {
-            match change.scope.fields().iter().find(|&field| field == name) {
-                Some(_) if *value == Given::Missing => {}
-                Some(&"since") => {
+            match (change.scope.fields().iter().find(|&field| field == name), value) {
+                (Some(_), Given::Missing) => {}
+                (Some(&"since" | &"grant"), _) => {
                     let problem =
-                        "is in the changes, and only the writer sets it (a reset sets now)";
-                    return Err(Error::new(Code::SinceRefused, change.path() + ".since", problem));
+                        "is in the changes, and only the writer sets it, on a reset or a grant";
+                    return Err(Error::new(
+                        Code::SinceRefused,
+                        format!("{}.{name}", change.path()),
+                        problem,
+                    ));
                 }
-                Some(field) => self.set(field, value.clone()),
+                (Some(field), Given::Null) if is_budget => self.set(field, Given::Missing),
+                (Some(field), _) => self.set(field, value.clone()),
                 // A misspelt field would leave the quota as it was, and seem to have changed it.
-                None => return Err(change.unknown_field(name)),
+                (None, _) => return Err(change.unknown_field(name)),
             }
         }
-        Ok(())
+        if is_budget { self.follow_change(&before, &change.leaf, now) } else { Ok(()) }
     }
 
+    /// Begins a quota that is new to its owner. A budget then counts the whole of its window.
+    pub fn start(&mut self, now: Instant) {
+        self.count_since(now);
+        if self.written.scope == Scope::Budget {
+            self.set("since", Given::Missing);
+        }
+    }
+
+    /// A top-up goes with the count that it was made for.
     pub fn count_since(&mut self, since: Instant) {
         self.set("since", Given::Text(since.to_string()));
+        if self.written.scope == Scope::Budget {
+            self.set("grant", Given::Missing);
+        }
     }
 
     pub fn check(&self) -> Result<Quota, Error> {
-        Quota::check(&self.written)
+        let Written { scope, id, .. } = &self.written;
+        if self.is_new && *scope == Scope::Account && id == "*" {
+            let problem =
+                "would limit only an account named \"*\". A budget with no owner covers them all";
+            return Err(Error::new(Code::BadLeaf, self.written.path(), problem));
+        }
+        // A reset is a way out of trouble, so a field that it leaves alone does not stand in its way.
+        let is_only_reset =
+            self.is_reset && self.touched.iter().all(|it| matches!(*it, "since" | "grant"));
+        if is_only_reset {
+            Quota::check_own_fields(&self.written)
+        } else {
+            Quota::check(&self.written)
+        }
     }
 
     pub fn into_edit(self) -> Edit {
@@ -76,7 +107,7 @@ impl Draft {
         Edit { scope, id, base: self.base, fields: (!self.is_removed).then_some(fields) }
     }
 
-    fn set(&mut self, field: &'static str, value: Given) {
+    pub fn set(&mut self, field: &'static str, value: Given) {
         let mut fields = self.written.leaf.fields().to_vec();
         fields.retain(|(name, _)| name != field);
         fields.push((field.to_owned(), value));

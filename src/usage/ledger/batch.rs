@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::input::error::Error;
 use crate::input::limits;
 use crate::usage::raw_record::RawRecord;
-use crate::usage::record::{Checker, Record};
+use crate::usage::record::{Checker, Kind, Record};
 
 /// Small blocks are freed one by one as the ledger takes them in, and their memory is used again.
 const BLOCK: usize = 512;
@@ -47,14 +47,14 @@ impl Batch {
         raw: &RawRecord<'_>,
         index: usize,
         checker: &mut Checker,
-    ) -> Result<Record, Error> {
+    ) -> Result<(), Error> {
         let (record, name) = (raw.check(index, checker)?, raw.account.text().unwrap_or_default());
         let account = self.numbers.get(name).copied().unwrap_or_else(|| {
             self.numbers.insert(name.to_owned(), self.accounts.len());
             self.name_account(name.to_owned())
         });
         self.push(record, account, || raw.turn_name());
-        Ok(record)
+        Ok(())
     }
 
     /// Gives an account the next number.
@@ -67,7 +67,7 @@ impl Batch {
     #[inline(always)]
     pub(crate) fn push(&mut self, record: Record, account: usize, turn: impl FnOnce() -> String) {
         self.len += 1;
-        if record.tokens.is_none() {
+        if record.kind == Kind::Unknown {
             let turn = turn();
             self.turn_text += turn.len();
             self.turns.push(turn.into());

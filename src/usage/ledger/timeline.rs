@@ -1,7 +1,8 @@
-//! Tokens over time: a B-tree that keeps each subtree's total.
+//! Usage over time: a B-tree that keeps each subtree's total.
 //!
 //! Adding a record in any order and summing any range both take logarithmic time.
 
+use crate::quota::count::Count;
 use crate::time::instant::Instant;
 
 const LEAF_CAPACITY: usize = 128;
@@ -9,43 +10,48 @@ const BRANCH_CAPACITY: usize = 32;
 /// Leaves grow in small steps, since doubling would leave a third of the ledger empty.
 const LEAF_GROWTH: usize = 16;
 
+/// What is kept of one record, besides its time.
+pub(super) trait Weight: Copy {
+    fn count(self) -> Count;
+}
+
 #[derive(Clone, Copy, Debug)]
-struct Point {
+struct Point<W> {
     at: Instant,
-    tokens: u64,
+    weight: W,
 }
 
 #[derive(Debug)]
-pub(super) struct Timeline {
+pub(super) struct Timeline<W> {
     first: Instant,
-    total: u128,
-    body: Body,
+    total: Count,
+    body: Body<W>,
 }
 
 #[derive(Debug)]
-enum Body {
-    Leaf(Vec<Point>),
-    Branch(Vec<Timeline>),
+enum Body<W> {
+    Leaf(Vec<Point<W>>),
+    Branch(Vec<Timeline<W>>),
 }
 
-impl Default for Timeline {
+impl<W: Weight> Default for Timeline<W> {
     fn default() -> Self {
         Self::of(Body::Leaf(Vec::new()))
     }
 }
 
-impl Timeline {
+impl<W: Weight> Timeline<W> {
     pub(super) fn is_empty(&self) -> bool {
         self.first == Instant::END
     }
 
-    pub(super) fn add(&mut self, at: Instant, tokens: u64) {
-        if let Some(later_half) = self.insert(Point { at, tokens }) {
+    pub(super) fn add(&mut self, at: Instant, weight: W) {
+        if let Some(later_half) = self.insert(Point { at, weight }) {
             *self = Self::of(Body::Branch(vec![std::mem::take(self), later_half]));
         }
     }
 
-    pub(super) fn total_before(&self, end: Instant) -> u128 {
+    pub(super) fn total_before(&self, end: Instant) -> Count {
         if end == Instant::END {
             return self.total;
         }
@@ -53,10 +59,17 @@ impl Timeline {
             Body::Leaf(points) => total_of(points.iter().take_while(|point| point.at < end)),
             Body::Branch(children) => {
                 let begun = children.partition_point(|child| child.first < end);
-                children.get(..begun).and_then(<[_]>::split_last).map_or(0, |(last, whole)| {
-                    whole.iter().map(|child| child.total).sum::<u128>() + last.total_before(end)
+                children.get(..begun).and_then(<[_]>::split_last).map_or_default(|(last, whole)| {
+                    whole.iter().map(|child| child.total).sum::<Count>() + last.total_before(end)
                 })
             }
+        }
+    }
+
+    pub(super) fn last_before(&self, end: Instant) -> Option<Instant> {
+        match &self.body {
+            Body::Leaf(points) => points.iter().map(|point| point.at).rfind(|&at| at < end),
+            Body::Branch(children) => children.iter().rfind(|it| it.first < end)?.last_before(end),
         }
     }
 
@@ -82,8 +95,8 @@ impl Timeline {
         dropped
     }
 
-    fn of(body: Body) -> Self {
-        let mut node = Self { first: Instant::END, total: 0, body };
+    fn of(body: Body<W>) -> Self {
+        let mut node = Self { first: Instant::END, total: Count::default(), body };
         node.summarize();
         node
     }
@@ -101,9 +114,9 @@ impl Timeline {
     }
 
     /// Returns this node's later half if it had to split.
-    fn insert(&mut self, point: Point) -> Option<Self> {
+    fn insert(&mut self, point: Point<W>) -> Option<Self> {
         self.first = self.first.min(point.at);
-        self.total += u128::from(point.tokens);
+        self.total = self.total + point.weight.count();
         let later_half = match &mut self.body {
             Body::Leaf(points) => {
                 if points.len() == points.capacity() {
@@ -141,7 +154,6 @@ fn split_if_full<T>(items: &mut Vec<T>, capacity: usize) -> Option<Vec<T>> {
     })
 }
 
-fn total_of<'a>(points: impl Iterator<Item = &'a Point>) -> u128 {
-    // A leaf's 128 records of under 2^55 tokens each fit in 64 bits.
-    points.map(|point| point.tokens).sum::<u64>().into()
+fn total_of<'a, W: Weight + 'a>(points: impl Iterator<Item = &'a Point<W>>) -> Count {
+    points.map(|point| point.weight.count()).sum()
 }

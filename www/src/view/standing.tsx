@@ -59,7 +59,7 @@ function notesOn({ entry, next }: Standing): string[] {
     orphan && "This key is in no agent's lineage, so its quota limits no launch.",
     unknownTurns > 0 &&
       `The count is a floor: it leaves out ${counted(unknownTurns, "unknown turn")}.`,
-    new Date(since) > new Date(dayStart) &&
+    new Date(since ?? dayStart) > new Date(dayStart) &&
       `Counted only from ${viewerTime(String(since))} your time.`,
     hoursIn(entry) !== 24 && `The clocks change: this day is ${hoursIn(entry)} hours long.`,
     hoursIn(next) !== 24 && `The clocks change: the next day is ${hoursIn(next)} hours long.`,
