@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { build } from "rolldown";
 import { temporaryFolder } from "../tests/support/folder.js";
 import { workload } from "../tests/support/workload.js";
 import { heading, median, ratioRow, sizeRow } from "./lib/measure.js";
@@ -10,7 +11,12 @@ import { heading, median, ratioRow, sizeRow } from "./lib/measure.js";
 const evaluate = (code) =>
   Number(execFileSync(process.execPath, ["--input-type=module", "-e", code], { encoding: "utf8" }));
 
-const NOTHING = temporaryFolder({ "nothing.mjs": "export const mayLaunch = () => null;" });
+// The model is bundled, as the package is, since each file adds to an import's time.
+const { output } = await build({ input: "tests/support/model.js", write: false });
+const FOLDER = temporaryFolder({
+  "model.mjs": output[0].code,
+  "nothing.mjs": "export const mayLaunch = () => null;",
+});
 
 const firstAnswer = (specifier) =>
   evaluate(`
@@ -34,7 +40,7 @@ const growth = (options, prepare, work) =>
 
 heading("Start-up and memory", "plain JavaScript");
 const starts = Array.from({ length: 21 }, () =>
-  ["daily-quota", "./tests/support/model.js", `${NOTHING}/nothing.mjs`].map(firstAnswer),
+  ["daily-quota", `${FOLDER}/model.mjs`, `${FOLDER}/nothing.mjs`].map(firstAnswer),
 );
 const [ours, plain, nothing] = [0, 1, 2].map((side) => median(starts.map((pair) => pair[side])));
 ratioRow("import and first answer, new process", [ours, plain], 2);
@@ -48,8 +54,11 @@ for (const [order, options, prepare, work] of [
   ["one append", {}, "", append],
   ["reverse order", {}, "input.records.reverse()", append],
   ["an append each, 1,200 keys", { agents: 400 }, "", oneByOne],
+  ["with costs, one append", { budgets: true }, "", append],
+  ["with costs, unordered", { budgets: true, shuffled: true }, "", append],
+  ["with costs, an append each, 1,200 keys", { budgets: true, agents: 400 }, "", oneByOne],
 ]) {
   const bytes = growth({ unknownShare: 0, ...options }, prepare, work) / 1e6;
-  sizeRow(`ledger, a record: ${order}`, bytes, 64, "B");
+  sizeRow(`ledger, a record: ${order}`, bytes, options.budgets ? 80 : 64, "B");
 }
-sizeRow("the module, gzipped", gzipSync(readFileSync("pkg/module.wasm")).length / 1000, 200, "KB");
+sizeRow("the module, gzipped", gzipSync(readFileSync("pkg/module.wasm")).length / 1000, 180, "KB");

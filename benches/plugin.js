@@ -40,8 +40,8 @@ function withOffset(at, random) {
 heading("Arrays", "plain JavaScript");
 for (const records of [10, 1000, 100_000, 1_000_000]) {
   const input = workload({ records });
-  await compare(count(records), "mayLaunch", input, records === 10 ? 2 : 4);
-  await compare(count(records), "report", input, records === 10 ? 2 : 4);
+  await compare(count(records), "mayLaunch", input, records < 100_000 ? 4 : 6);
+  await compare(count(records), "report", input, records < 100_000 ? 4 : 6);
 }
 await compare(
   "10 records, 1 quota",
@@ -56,6 +56,16 @@ await compare("90 days of records", "report", large({ hours: 90 * 24 }), 4);
 await compare("20% unknown turns", "report", large({ unknownShare: 0.2 }), 4);
 await compare("500 quotas", "report", large({ accounts: 100, agents: 400 }), 4);
 await compare("30 days", "history", { ...large({ hours: 30 * 24 }), days: 30 }, 2);
+const mixed = large({ accounts: 3, agents: 3, shuffled: true, turns: true });
+await compare("unordered, 3 accounts, 9 keys, a `turn` on each", "mayLaunch", mixed, 5);
+
+/** A day, a week and a month in both units, beside an account's and a key's quota. */
+const budgeted = (records) => workload({ records, hours: 30 * 24, budgets: true });
+// Only the last hours are in every window, and a record costs most when it is.
+const recent = large({ hours: 10, budgets: true });
+await compare("6 budgets, 30 days of records", "mayLaunch", budgeted(100_000), 4);
+await compare("6 budgets, records in every window", "report", recent, 4);
+await compare("6 budgets, 10 records", "mayLaunch", budgeted(10), 2);
 
 heading("Ledger: an index against a scan", "plain JavaScript on the array");
 await compareLedger(count(1000), "mayLaunch", workload({ records: 1000 }), 2);
@@ -63,3 +73,19 @@ await compareLedger(count(100_000), "mayLaunch", large(), 1000);
 await compareLedger(count(1_000_000), "mayLaunch", workload({ records: 1_000_000 }), 1000);
 await compareLedger("500 quotas", "report", large({ accounts: 100, agents: 400 }), 20);
 await compareLedger("30 days", "history", { ...large({ hours: 30 * 24 }), days: 30 }, 20);
+
+heading("Ledger: six budgets against one daily quota", "one daily quota");
+for (const records of [100_000, 1_000_000]) {
+  const input = budgeted(records);
+  using ledger = new plugin.Ledger();
+  ledger.append(input.records);
+  const { tokens, budgets } = input.settings.launch.limits;
+  const { account } = input.subject;
+  const asking = (limits) => {
+    const question = { ...input, settings: { launch: { limits } }, records: ledger };
+    return () => plugin.mayLaunch(question);
+  };
+  const daily = { [account]: tokens.daily[account] };
+  const times = await race(asking({ budgets }), asking({ tokens: { daily } }));
+  ratioRow(`\`mayLaunch\`, ${count(records)}`, times, 1 / 3);
+}

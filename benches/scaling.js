@@ -6,8 +6,8 @@ import { heading, race, ratioRow } from "./lib/measure.js";
 
 const reporting = (input) => () => report({ ...input, subject: undefined });
 
-const filling = (append) => (records) => {
-  const input = workload({ records, seed: 67 });
+const filling = (append, shape) => (records) => {
+  const input = workload({ records, seed: 67, ...shape });
   return () => {
     const ledger = new Ledger();
     append(ledger, input.records);
@@ -27,11 +27,31 @@ function oneLineage(records) {
   return { ...input, lineages: [input.lineages.flat()] };
 }
 
+/** Each has its own `since`, so no two share a count. */
+function manyBudgets(records) {
+  const input = workload({ records, budgets: true });
+  const { limits } = input.settings.launch;
+  const kinds = Object.values(limits.budgets);
+  const budget = (_, index) => ({
+    ...kinds[index % kinds.length],
+    since: new Date(NOW - index * 60_000),
+  });
+  limits.budgets = { ...Array.from({ length: records / 1000 }, budget) };
+  return input;
+}
+
+const MONTH = { budgets: true, hours: 30 * 24 };
+const atOnce = (ledger, records) => ledger.append(records);
+
 const WORK = {
   "an array": (records) => reporting(workload({ records, seed: 67 })),
   "a quota for every 100 records": (records) => reporting(manyQuotas(records)),
   "a quota for every 1,000, all on one lineage": (records) => reporting(oneLineage(records)),
-  "a ledger, one append": filling((ledger, records) => ledger.append(records)),
+  "an array of unknown turns": (records) => reporting(workload({ records, unknownShare: 1 })),
+  "an array, with budgets": (records) => reporting(workload({ records, ...MONTH })),
+  "a budget for every 1,000": (records) => reporting(manyBudgets(records)),
+  "a ledger, one append": filling(atOnce),
+  "a ledger with budgets, unordered": filling(atOnce, { ...MONTH, shuffled: true }),
   "a ledger, in reverse order": filling((ledger, records) => ledger.append(records.toReversed())),
   "a ledger, an append each": filling((ledger, records) => {
     for (const record of records) ledger.append([record]);

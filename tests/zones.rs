@@ -1,13 +1,16 @@
-//! Days in every zone, around every transition, against two other sources of zone rules.
+//! Windows in every zone, around every transition, against two other sources of zone rules.
 
 #![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use std::collections::BTreeSet;
 
-use chrono::{DateTime, Days, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone};
+use chrono::{
+    DateTime, Datelike, Days, Months, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta,
+    TimeZone, Timelike,
+};
 use chrono_tz::Tz;
-use daily_quota::{Code, Instant, Schedule, Zone, zone_names};
+use daily_quota::{Code, Instant, Period, Schedule, Zone, zone_names};
 
 /// Zones whose rules from 1970 on differ between chrono-tz's tzdb 2025b and the built-in release.
 /// Many more differ before 1970, where only the built-in rules have tzdb's `backzone` history.
@@ -61,24 +64,64 @@ fn first_reading(zone: Tz, wall: NaiveDateTime) -> i64 {
     }
 }
 
-fn assert_days_match(name: &str, zone: Tz, transition: i64) {
+fn schedule(name: &str, reset: NaiveTime, period: Period) -> Schedule {
+    let reset = reset.format("%H:%M").to_string();
+    let daily = Schedule::check(&reset.as_str().into(), &name.into(), Code::BadLeaf, String::new);
+    daily.unwrap().every(period)
+}
+
+/// Each window near the transition runs from one of the `resets` to the next.
+fn assert_windows_match(schedule: &Schedule, resets: &BTreeSet<i64>, transition: i64, reach: i64) {
+    let near = resets.range(transition - reach..=transition + reach).copied();
+    for now in near.chain([transition]).flat_map(|second| [second - 1, second]) {
+        // A schedule remembers its last window, and a fresh copy must work each one out.
+        let window = schedule.clone().window_holding(instant(now)).unwrap();
+        let expected = [resets.range(..=now).next_back(), resets.range(now + 1..).next()];
+        let expected = expected.map(|second| instant(*second.unwrap()));
+        assert_eq!([window.start, window.resets_at], expected, "{schedule:?}, {}", utc(now));
+    }
+}
+
+/// The resets of a schedule that starts on `date`, for a few periods each way.
+fn resets(zone: Tz, period: Period, date: NaiveDate, time: NaiveTime) -> BTreeSet<i64> {
+    let nth = |n: i32| match period {
+        Period::Hour | Period::Day => date + TimeDelta::days(n.into()),
+        Period::Week(_) => date + TimeDelta::weeks(n.into()),
+        Period::Month(on) => {
+            let month = date - Months::new(4) + Months::new((n + 4) as u32);
+            month.with_day(on.min(month.num_days_in_month().into())).unwrap()
+        }
+    };
+    let reach = if matches!(period, Period::Hour | Period::Day) { 4 } else { 1 };
+    let starts: Vec<_> =
+        (-reach..=reach).map(|n| first_reading(zone, nth(n).and_time(time))).collect();
+    match period {
+        Period::Hour => {
+            starts.array_windows().flat_map(|&[from, to]| (from..to).step_by(3600)).collect()
+        }
+        _ => starts.into_iter().collect(),
+    }
+}
+
+/// `clear` is how far the two sources agree on each side of the transition.
+fn assert_transition_matches(name: &str, zone: Tz, transition: i64, clear: i64) {
     let wall = utc(transition + chrono_tz_offset(zone)(transition - 1));
     // Just outside, on the edges of, and inside a gap or a repeat.
-    for minutes in [-61, -60, -30, 0, 30, 60] {
-        let reset = (wall + TimeDelta::minutes(minutes)).format("%H:%M").to_string();
-        let time: NaiveTime = reset.parse().unwrap();
-        let dates = (wall.date() - Days::new(4)).iter_days().take(9);
-        let resets: BTreeSet<_> =
-            dates.map(|date| first_reading(zone, date.and_time(time))).collect();
-
-        let near = resets.range(transition - DAY..=transition + DAY).copied();
-        for now in near.chain([transition]).flat_map(|second| [second - 1, second]) {
-            let (reset, zone) = (reset.as_str().into(), name.into());
-            let schedule = Schedule::check(&reset, &zone, Code::BadLeaf, String::new).unwrap();
-            let day = schedule.day_holding(instant(now)).unwrap();
-            let expected = [resets.range(..=now).next_back(), resets.range(now + 1..).next()];
-            let expected = expected.map(|second| instant(*second.unwrap()));
-            assert_eq!([day.start, day.resets_at], expected, "{name}, {reset}, {}", utc(now));
+    for (index, minutes) in [-61, -60, -30, 0, 30, 60].into_iter().enumerate() {
+        let start = (wall + TimeDelta::minutes(minutes)).with_second(0).unwrap();
+        let (date, time) = (start.date(), start.time());
+        let mut periods = vec![(Period::Day, DAY)];
+        // The others are built on days, so each transition tries them with one reset.
+        if (transition / DAY).rem_euclid(6) as usize == index {
+            periods.push((Period::Hour, DAY / 8));
+            if clear > 35 * DAY {
+                periods.push((Period::Week(date.weekday().num_days_from_monday()), DAY));
+                periods.push((Period::Month(date.day()), DAY));
+            }
+        }
+        for (period, reach) in periods {
+            let resets = resets(zone, period, date, time);
+            assert_windows_match(&schedule(name, time, period), &resets, transition, reach);
         }
     }
 }
@@ -96,7 +139,7 @@ fn the_packed_rules_are_those_of_their_source() {
 }
 
 #[test]
-fn days_around_every_transition_match_chrono_tz_wherever_the_rules_do() {
+fn windows_around_every_transition_match_chrono_tz_wherever_the_rules_do() {
     assert_eq!(chrono_tz::IANA_TZDB_VERSION, "2025b");
     let (mut changed, mut compared) = (Vec::new(), 0);
     for zone in chrono_tz::TZ_VARIANTS {
@@ -110,8 +153,11 @@ fn days_around_every_transition_match_chrono_tz_wherever_the_rules_do() {
             changed.push(name);
         }
         for transition in same {
-            if different.iter().all(|other| (other - transition).abs() > 6 * DAY) {
-                assert_days_match(name, zone, transition);
+            let clear = different.iter().map(|other| (other - transition).abs()).min();
+            if let clear = clear.unwrap_or(i64::MAX)
+                && clear > 6 * DAY
+            {
+                assert_transition_matches(name, zone, transition, clear);
                 compared += 1;
             }
         }

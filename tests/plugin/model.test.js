@@ -2,83 +2,17 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as plugin from "daily-quota";
 import * as fc from "fast-check";
-import { KEY_A, KEY_B, KEY_C, leaf, organization, outcome } from "../support/fixtures.js";
+import { leaf, organization, outcome, question, used, withBudgets } from "../support/fixtures.js";
+import {
+  brokenInputs,
+  inputs,
+  mistakenInputs,
+  PERIODS,
+  RESETS,
+  TURNING_POINTS,
+} from "../support/generated.js";
 import * as model from "../support/model.js";
 import { workload } from "../support/workload.js";
-
-// Zones and years on which every engine's Intl agrees with the built-in rules.
-const ZONES = [
-  "America/Chicago",
-  "america/santiago",
-  "Australia/Lord_Howe",
-  "UTC",
-  "+05:30",
-  "-08",
-];
-const CLOCK_CHANGES = ["2024-03-10T08", "2024-11-03T07", "2024-09-08T04", "2024-04-06T15"];
-const KEYS = [KEY_A, KEY_B, KEY_C, "0123456789ab"];
-const JUNK = [undefined, null, true, false, -1, 0.5, 2 ** 53, Number.NaN, 5n, "", "7", "x", [], {}];
-JUNK.push("2024-02-30T00:00:00Z", "2024-03-10T08:00:00", "24:00", new Date(Number.NaN), [[]]);
-
-const maybe = (arbitrary) => fc.oneof(arbitrary, arbitrary, fc.constantFrom(null, undefined));
-const account = fc.constantFrom("lab", "Lab", "__proto__", "12", "é\ud800");
-const key = fc.constantFrom(...KEYS, KEY_A.toUpperCase());
-const amount = fc.oneof({ arbitrary: fc.nat(60), weight: 30 }, fc.maxSafeNat());
-
-function spell(at, style) {
-  const text = new Date(at).toISOString();
-  const east = new Date(at + 330 * 60_000).toISOString().replace("Z", "+05:30");
-  return [text, text, east, text.replace("Z", "999z"), new Date(at)][style];
-}
-
-function inputsAround(change) {
-  const instant = fc
-    .tuple(fc.integer({ min: -100, max: 60 }), fc.constantFrom(0, 0, -1, 1), fc.nat(4))
-    .map(([halfHours, millis, style]) => spell(change + halfHours * 1_800_000 + millis, style));
-  const quota = fc.record({
-    limit: fc.oneof(fc.nat(400), amount),
-    since: fc.oneof(instant, fc.constant("2020-01-01T00:00:00Z")),
-    reset: fc.constantFrom("00:00", "01:30", "02:00", "02:15", "05:00", "23:30"),
-    timeZone: fc.constantFrom(...ZONES),
-  });
-  const shared = { at: instant, account: maybe(account), modelKeyId: maybe(key) };
-  const known = fc.record({
-    ...shared,
-    input: amount,
-    output: amount,
-    cacheWrite: amount,
-    cacheRead: amount,
-  });
-  const turn = fc.constantFrom(1, 2, "1", "");
-  const launch = maybe(fc.constantFrom("a", ""));
-  const unknown = fc.record({ ...shared, known: fc.constant(false), turn, launch });
-  const agentOfEachKey = fc.array(fc.nat(2), { minLength: KEYS.length, maxLength: KEYS.length });
-  return fc.record({
-    settings: fc
-      .tuple(fc.dictionary(account, quota), fc.dictionary(fc.constantFrom(...KEYS), quota))
-      .map(([daily, keys]) => organization(daily, keys)),
-    lineages: agentOfEachKey.map((agents) =>
-      [0, 1].map((agent) => KEYS.filter((_, index) => agents[index] === agent)),
-    ),
-    subject: fc.record({ account: fc.option(account), modelKeyId: maybe(key) }),
-    records: fc.array(fc.oneof(known, known, unknown), { maxLength: 40, size: "max" }),
-    now: instant,
-    until: fc.option(instant, { nil: undefined, freq: 2 }),
-    days: fc.integer({ min: 1, max: 4 }),
-  });
-}
-
-const inputs = fc.oneof(...CLOCK_CHANGES.map((hour) => inputsAround(Date.parse(`${hour}:00:00Z`))));
-
-/** A copy with one value replaced, at the place that `steps` leads to. */
-function broken(value, [step, ...steps], junk) {
-  const isBranch = typeof value === "object" && value !== null && Object.keys(value).length > 0;
-  if (step === undefined || !isBranch) return junk;
-  const fields = Object.keys(value);
-  const field = fields[step % fields.length];
-  const changed = { ...value, [field]: broken(value[field], steps, junk) };
-  return Array.isArray(value) ? Object.values(changed) : changed;
-}
 
 /** Sentences are the product's own, so only whether there is one is compared. */
 function wordless({ answer, error }) {
@@ -123,20 +57,64 @@ async function outcomesOver(arbitrary, numRuns) {
   return [...seen].sort();
 }
 
+const VERDICTS = ["no-cost", "quota_exceeded"];
+const outcomes = (...bad) => ["answer", ...bad.map((input) => `bad-${input}`), ...VERDICTS];
+
 test("the model, arrays and a ledger agree on valid inputs", async () => {
-  assert.deepEqual(await outcomesOver(inputs, 500), ["answer", "quota_exceeded"]);
+  assert.deepEqual(await outcomesOver(inputs, 700), outcomes());
 });
 
 test("they agree on the error code for broken inputs", async () => {
-  const steps = fc.array(fc.nat(99), { minLength: 1, maxLength: 12, size: "max" });
-  const brokenInputs = fc
-    .tuple(inputs, steps, fc.constantFrom(...JUNK))
-    .map(([input, steps, junk]) => broken(input, steps, junk))
-    // Whole numbers outside the years 0000 to 9999 are beyond the model.
-    .filter(({ now, until }) => !Number.isInteger(now) && until !== 2 ** 53);
-  const inputsOf = ["days", "leaf", "lineages", "record", "records", "settings", "subject", "time"];
-  const codes = inputsOf.map((input) => `bad-${input}`);
-  assert.deepEqual(await outcomesOver(brokenInputs, 2500), ["answer", ...codes, "quota_exceeded"]);
+  const bad = ["days", "leaf", "lineages", "record", "records", "settings", "subject", "time"];
+  assert.deepEqual(await outcomesOver(brokenInputs, 2500), outcomes(...bad));
+});
+
+test("they agree on misplaced quotas and misnamed fields", async () => {
+  const bad = ["leaf", "record", "settings", "subject"];
+  assert.deepEqual(await outcomesOver(mistakenInputs, 400), outcomes(...bad));
+});
+
+test("they agree on each window around a clock change, a skipped date and a month's end", () => {
+  const HOURS = 30 * 3_600_000;
+  for (const [timeZone, point] of TURNING_POINTS) {
+    for (const reset of RESETS) {
+      const budget = (period) => ({ ...period, unit: "tokens", limit: 1, reset, timeZone });
+      const settings = withBudgets({ ...PERIODS.map(budget) });
+      // The first budget is hourly, and every other window ends where an hour does.
+      for (let now = point - HOURS; now < point + HOURS; ) {
+        const [entries] = [now, now - 1].map((now) => {
+          const input = { settings, records: [], now };
+          const entries = plugin.report(input);
+          assert.deepEqual(entries, model.report(input));
+          return entries;
+        });
+        now = Date.parse(entries[0].resetsAt);
+      }
+    }
+  }
+});
+
+test("a million records of $0.000001 are exactly $1", () => {
+  const budget = { per: "month", unit: "usd", limit: 1, reset: "00:00", timeZone: "UTC" };
+  const settings = withBudgets({ dollar: budget });
+  for (const [length, expected] of [
+    [999_999, [0.999999, 0.000001, false]],
+    [1_000_000, [1, 0, true]],
+  ]) {
+    const input = question({ settings, records: Array(length).fill(used(1, { cost: 0.000001 })) });
+    const answers = [model.report(input), plugin.report(input), plugin.report(inLedger(input))];
+    for (const [{ count, remaining, spent }] of answers) {
+      assert.deepEqual([count, remaining, spent], expected);
+    }
+  }
+});
+
+test("they agree on a month of budgets, with unordered records and some without a cost", () => {
+  const shape = { records: 20_000, hours: 40 * 24, budgets: true, shuffled: true };
+  const input = { ...workload(shape), days: 40 };
+  assert.deepEqual(new Set(assertAgreement(input)), new Set(["answer"]));
+  for (const record of input.records.slice(0, 2000)) record.cost = undefined;
+  assert.deepEqual(assertAgreement(input), [...Array(4).fill("no-cost"), "answer"]);
 });
 
 test("they agree across many chunks, with long timestamps and shuffled records", () => {
