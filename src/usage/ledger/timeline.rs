@@ -148,8 +148,11 @@ fn position<T>(items: &[T], is_earlier: impl Fn(&T) -> bool) -> usize {
 
 fn split_if_full<T>(items: &mut Vec<T>, capacity: usize) -> Option<Vec<T>> {
     (items.len() >= capacity).then(|| {
+        // Shrinking in place would leave a hole that is too small for any node to grow into.
         let later_half = items.split_off(capacity / 2);
-        items.shrink_to_fit();
+        let mut earlier_half = Vec::with_capacity(items.len());
+        earlier_half.append(items);
+        *items = earlier_half;
         later_half
     })
 }
