@@ -1,6 +1,7 @@
 //! Counts records in one pass, keeping none of them.
 
 use std::borrow::Borrow;
+use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
@@ -26,21 +27,29 @@ pub(crate) struct Tally<'a> {
 #[derive(Clone, Default)]
 struct Stretches<'a> {
     spans: Vec<&'a Span<'a>>,
-    /// Every span's edges, in order, each with the sum since the edge before it.
-    edges: Vec<(Instant, Count)>,
+    /// Every span's edges, in order. The end of time is left out, since it would only slow the search.
+    edges: Vec<Instant>,
+    /// What came before each edge and after the one before it, and then all the rest.
+    sums: Vec<Count>,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(question: &'a Question<'a>) -> Self {
         let mut by_owner = vec![Stretches::default(); question.owners.all.len()];
         for span in &question.spans {
-            if let Some(Stretches { spans, edges }) = by_owner.get_mut(span.owner.0) {
-                spans.push(span);
-                edges.extend(span.edges.iter().map(|&edge| (edge, Count::default())));
-            }
+            by_owner.get_mut(span.owner.0).into_iter().for_each(|owner| owner.spans.push(span));
         }
-        for Stretches { edges, .. } in &mut by_owner {
-            edges.sort_unstable_by_key(|&(edge, _)| edge);
+        for Stretches { spans, edges, sums } in
+            by_owner.iter_mut().filter(|it| !it.spans.is_empty())
+        {
+            let all: BinaryHeap<_> = spans
+                .iter()
+                .flat_map(|span| &span.edges)
+                .copied()
+                .filter(|&edge| edge != Instant::END)
+                .collect();
+            *edges = all.into_sorted_vec();
+            *sums = vec![Count::default(); edges.len() + 1];
         }
         let starts = question.spans.iter().filter_map(|span| span.edges.first().copied());
         let earliest = starts.min().unwrap_or(Instant::END);
@@ -71,13 +80,14 @@ impl<'a> Tally<'a> {
 
     /// One count for each of the question's cells.
     pub fn into_counts(mut self) -> Vec<Count> {
-        for Stretches { spans, mut edges } in self.by_owner {
-            edges.iter_mut().fold(Count::default(), |before, (_, sum)| {
+        for Stretches { spans, edges, mut sums } in self.by_owner {
+            sums.iter_mut().fold(Count::default(), |before, sum| {
                 *sum = *sum + before;
                 *sum
             });
-            let before = |edge| edges.get(edges.partition_point(|&(other, _)| other < edge));
-            let total_before = |edge| before(edge).map_or_default(|&(_, total)| total);
+            let total_before = |edge| {
+                sums.get(edges.partition_point(|&other| other < edge)).copied().unwrap_or_default()
+            };
             for span in spans {
                 let cells = self.counts.iter_mut().skip(span.first_cell);
                 for (count, &[from, to]) in cells.zip(span.edges.array_windows()) {
@@ -90,9 +100,9 @@ impl<'a> Tally<'a> {
 
     #[inline(always)]
     fn add_count(&mut self, owner: Option<OwnerId>, at: Instant, count: Count) {
-        if let Some(Stretches { edges, .. }) = owner.and_then(|id| self.by_owner.get_mut(id.0))
-            && let next = edges.partition_point(|&(edge, _)| edge <= at)
-            && let Some((_, sum)) = edges.get_mut(next)
+        if let Some(Stretches { edges, sums, .. }) =
+            owner.and_then(|id| self.by_owner.get_mut(id.0))
+            && let Some(sum) = sums.get_mut(edges.partition_point(|&edge| edge <= at))
         {
             *sum = *sum + count;
         }
