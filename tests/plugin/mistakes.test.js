@@ -28,7 +28,10 @@ const FORMS = [
     return ledger;
   },
   (records) =>
-    readRecords({ name: "r", chunks: [Buffer.from(JSON.stringify([used(0, { account: "ops" }), ...records]))] }),
+    readRecords({
+      name: "r",
+      chunks: [Buffer.from(JSON.stringify([used(0, { account: "ops" }), ...records]))],
+    }),
 ];
 
 test("a quota where nothing reads it is bad-settings, with its path and where it belongs", () => {

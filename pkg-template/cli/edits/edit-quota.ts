@@ -1,0 +1,64 @@
+// What every edit of one quota does: pick it, write it under the lock, and say what came of it.
+
+import { findQuota } from "../../document/find.js";
+import type { Written } from "../../document/levels.js";
+import { millisOf } from "../../document/moment.js";
+import type { Write } from "../../document/types.js";
+import { launchSettings } from "../../document/write.js";
+import { QuotaError } from "../../input/error.js";
+import type { Scope, Settings } from "../../types.js";
+import { type Inputs, NOT_ENFORCED } from "../inputs.js";
+import { type EditOptions, editOrganization } from "../organization-file.js";
+import { print } from "../terminal.js";
+
+export interface QuotaOptions extends EditOptions {
+  key?: string;
+  budget?: string;
+}
+
+export interface Amount {
+  usd?: number;
+  tokens?: number;
+}
+
+/** A target is the quota that a command is about, with its leaf if it has one. */
+interface Steps {
+  write(target: Written): Partial<Write>;
+  conclude(target: Written, after: Settings, inputs: Inputs): string;
+  pick?(inputs: Inputs): [Scope, string];
+  /** The document to start from if there is no file yet. */
+  first?: Settings;
+}
+
+/** For a clock that is read a moment after the one that gave `--now`. */
+const SLACK_MS = 5000;
+
+export async function editQuota(options: QuotaOptions, steps: Steps): Promise<void> {
+  if (options.now !== undefined && millisOf(options.now) > Date.now() + SLACK_MS) {
+    const problem = `is ${options.now}, which is in the future, and nothing would count until then`;
+    throw new QuotaError("bad-time", "--now", problem);
+  }
+  const sentences: string[] = [];
+  const edit = async (inputs: Inputs) => {
+    const settings = inputs.organization.value;
+    const [scope, id] = steps.pick?.(inputs) ?? pick(options, inputs);
+    const target = { scope, id, leaf: findQuota(settings, scope, id)?.leaf };
+    const keyLineages = () => inputs.lineages();
+    const after = await launchSettings({
+      settings,
+      now: inputs.now,
+      keyLineages,
+      ...steps.write(target),
+    });
+    sentences.push(steps.conclude(target, after, inputs));
+    if (!inputs.isEnabled(after)) sentences.push(NOT_ENFORCED);
+    return after;
+  };
+  const revision = await editOrganization(options, edit, steps.first);
+  for (const sentence of [...sentences, `Revision ${revision}`]) print(sentence);
+}
+
+function pick({ budget, key }: QuotaOptions, inputs: Inputs): [Scope, string] {
+  if (budget !== undefined) return ["budget", budget];
+  return key === undefined ? ["account", inputs.account()] : ["key", key];
+}

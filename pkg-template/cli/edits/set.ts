@@ -1,0 +1,70 @@
+import { PLUGIN } from "../../document/enforcement.js";
+import { lineageOf } from "../../document/find.js";
+import type { Written } from "../../document/levels.js";
+import type { Change } from "../../document/types.js";
+import { changesOf } from "../../document/write.js";
+import { wallClock } from "../../index.js";
+import type { Entry } from "../../types.js";
+import type { Inputs } from "../inputs.js";
+import { describe, entryOf } from "./describe.js";
+import { type Amount, editQuota, type QuotaOptions } from "./edit-quota.js";
+
+type SetOptions = QuotaOptions & Amount & Change;
+
+const ORPHANED = "That key is in no agent's lineage, so a quota on it limits no launch.";
+
+export function set(options: SetOptions): Promise<void> {
+  const { account, key } = options;
+  const launch = account === undefined ? {} : { account: { name: account } };
+  return editQuota(options, {
+    first: { plugins: { "limit-check": [PLUGIN] }, launch },
+    write: ({ scope, id, leaf }) => ({ changes: changesOf(scope, id, changeOf(options, !leaf)) }),
+    conclude(target, after, inputs) {
+      const entry = entryOf(after, target, inputs);
+      const isNewKey =
+        key !== undefined && (target.scope === "key" ? !target.leaf : options.lineages);
+      const warning = isNewKey && !lineageOf(inputs.lineages(), key) ? [ORPHANED] : [];
+      return [`Set ${describe(entry)}.`, ...movedStart(target, entry, inputs), ...warning].join(
+        " ",
+      );
+    },
+  });
+}
+
+function changeOf(options: SetOptions, isNew: boolean): Change {
+  const { budget, account, key, usd, tokens, per, on, warnAt } = options;
+  const reset = options.reset ?? (isNew ? "00:00" : undefined);
+  const timeZone = options.timeZone ?? (isNew ? localZone() : undefined);
+  if (budget === undefined) {
+    if ((usd ?? per ?? on ?? warnAt) === undefined)
+      return { limit: options.limit ?? tokens, reset, timeZone };
+    throw new Error(
+      "--usd, --per, --on and --warn-at are for a budget. Name one with --budget NAME.",
+    );
+  }
+  if (options.limit !== undefined || (isNew && (usd ?? tokens) === undefined)) {
+    throw new Error("A budget's limit is --usd N or --tokens N.");
+  }
+  const unit = usd !== undefined ? "usd" : tokens !== undefined ? "tokens" : undefined;
+  const window = { per: per ?? (isNew ? "day" : undefined), on, reset, timeZone };
+  return { account, key, unit, limit: usd ?? tokens, warnAt, ...window };
+}
+
+/** A count is of the usage since its window's start, so it changes when that does. */
+function movedStart(target: Written, after: Entry, inputs: Inputs): string[] {
+  try {
+    const before = entryOf(inputs.organization.value, target, inputs);
+    if (before.windowStart === after.windowStart) return [];
+    const [from, to] = [before, after].map((it) => wallClock(it.windowStart, after.timeZone));
+    return [
+      `The ${after.per}'s start moves from ${from} to ${to}, and usage from before that does not count.`,
+    ];
+  } catch {
+    // A quota that is new, or was broken, had no count.
+    return [];
+  }
+}
+
+function localZone(): string {
+  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
