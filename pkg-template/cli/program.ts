@@ -8,8 +8,11 @@ import { history, report } from "./questions.js";
 // The hook runs before every tool call, so it loads no lock code.
 const edits = () => import("./edits.js");
 
+const GROUPS = ["day", "week", "month", "model", "project"];
+
 const EXAMPLES = `
 Examples:
+  daily-quota usage
   daily-quota set --account personal --limit 40M --reset 05:00 --time-zone America/Chicago
   daily-quota set --budget monthly --usd 200 --per month
   daily-quota report --claude-code
@@ -90,6 +93,19 @@ export function createProgram(): Command {
           ? new Option("--budget <name>", "the budget, whose owner --account or --key then names")
           : new Option("--budget <name>", "the budget").conflicts(["account", "key"]),
       );
+
+  program
+    .command("usage")
+    .description("show what Claude Code has used, in dollars and tokens")
+    .option("--days <count>", "only the last so many days (default: all)", numberOrText)
+    .addOption(new Option("--by <group>", "what a row is").choices(GROUPS).default("day"))
+    .option("--time-zone <zone>", "an IANA name (default: this machine's)")
+    .option("--claude-code [dir]", "Claude Code's config folder (default: this machine's)", once)
+    .option("--org <file>", "take launch.limits.prices from this file", "organization.json")
+    .option("--now <instant>", "act as at this RFC 3339 time, without later usage")
+    .option("--json", "print the answer as JSON")
+    .addHelpText("after", "\nExample:\n  daily-quota usage --by model --days 7")
+    .action(async (options) => (await import("./usage.js")).usage(options));
 
   question("report", "show where each quota and budget stands")
     .addHelpText("after", "\nExample:\n  daily-quota report --claude-code")

@@ -84,7 +84,8 @@ export function installWasmtime() {
 /** Only a benchmark runs it, so it stays out of the lock file and of every other install. */
 export const CCUSAGE = join(tools, "node_modules/ccusage/src/cli.js");
 
+/** 20.0.26 was published without its native program. */
 export function installCcusage() {
   if (existsSync(CCUSAGE)) return;
-  run("npm", ["install", "--prefix", tools, "--no-save", "--ignore-scripts", "ccusage@20.0.26"]);
+  run("npm", ["install", "--prefix", tools, "--no-save", "--ignore-scripts", "ccusage@20.0.24"]);
 }
