@@ -5,7 +5,8 @@ import { buildWww } from "../scripts/lib/build.js";
 import { installChromium, installRedis } from "../scripts/lib/setup.js";
 import { run } from "../scripts/lib/shell.js";
 
-const SUITES = "plugin footprint scaling host usage cli claude-code ceilings guard component www".split(" ");
+const SUITES =
+  "plugin footprint scaling host usage cli claude-code ceilings guard component www".split(" ");
 
 await buildWww(["all"]);
 installRedis();

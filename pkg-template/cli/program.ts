@@ -101,7 +101,7 @@ export function createProgram(): Command {
     .addOption(new Option("--by <group>", "what a row is").choices(GROUPS).default("day"))
     .option("--time-zone <zone>", "an IANA name (default: this machine's)")
     .option("--claude-code [dir]", "Claude Code's config folder (default: this machine's)", once)
-    .option("--org <file>", "take launch.limits.prices from this file", "organization.json")
+    .option("--org <file>", "take launch.limits.prices from this organization file")
     .option("--now <instant>", "act as at this RFC 3339 time, without later usage")
     .option("--json", "print the answer as JSON")
     .addHelpText("after", "\nExample:\n  daily-quota usage --by model --days 7")

@@ -7,13 +7,16 @@ import { bar, printTable } from "./table.js";
 import { amount, print, printable, printError, printJson, withProgress } from "./terminal.js";
 import { type By, type UsageQuestion, type UsageRow, usageRows } from "./usage-rows.js";
 
-type UsageOptions = Options & Pick<UsageQuestion, "days" | "timeZone"> & { by: By };
+type UsageOptions = Partial<Options> & Pick<UsageQuestion, "days" | "timeZone"> & { by: By };
+
+const USUAL_FILE = "organization.json";
 
 const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };
 
 export async function usage(options: UsageOptions): Promise<void> {
-  const inputs = new Inputs(options);
-  const prices = existsSync(options.org) ? inputs.organization.value?.launch?.limits?.prices : undefined;
+  const { org = existsSync(USUAL_FILE) ? USUAL_FILE : undefined } = options;
+  const settings = org === undefined ? undefined : new Inputs({ org }).organization.value;
+  const prices = settings?.launch?.limits?.prices;
   const { rows, notices } = await withProgress((onProgress) =>
     usageRows({ ...options, prices, mayBeEmpty: true, onProgress }),
   );

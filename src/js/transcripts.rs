@@ -6,9 +6,9 @@ use wasm_bindgen::prelude::*;
 
 use crate::read::claude_code::{self, Bill, Cursor, Findings, Scanner, Source, Stored};
 
-/// A hash as a JavaScript number holds it.
+/// A hash as a JavaScript number holds it, and larger than any count.
 fn shortened(hash: u64) -> f64 {
-    (hash >> 16) as f64
+    (hash >> 16 | 1 << 48) as f64
 }
 
 /// Small values cross as JSON, which keeps this module small and quick to start.

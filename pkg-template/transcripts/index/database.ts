@@ -18,8 +18,8 @@ const TABLES = `
   CREATE TABLE files (folder INTEGER, name TEXT, stamp INTEGER, size INTEGER, modified INTEGER,
     offset INTEGER, guard INTEGER, cursor BLOB, unreadable TEXT, PRIMARY KEY (folder, name)) WITHOUT ROWID;
   CREATE INDEX damaged_files ON files (folder) WHERE unreadable IS NOT NULL;
-  CREATE TABLE links (link INTEGER PRIMARY KEY, grp INTEGER NOT NULL);
-  CREATE TABLE groups (id INTEGER PRIMARY KEY, revision INTEGER NOT NULL);
+  CREATE TABLE links (shard INTEGER PRIMARY KEY, pairs BLOB NOT NULL);
+  CREATE TABLE groups (id INTEGER PRIMARY KEY, revision INTEGER NOT NULL, successor INTEGER);
   CREATE INDEX groups_by_revision ON groups (revision);
   CREATE TABLE parts (grp INTEGER, project TEXT, folder INTEGER, findings BLOB NOT NULL,
     PRIMARY KEY (grp, project, folder));
@@ -62,6 +62,11 @@ export class Database {
 
   run(sql: string, ...values: SQLInputValue[]): void {
     this.#prepared(sql).run(...values);
+  }
+
+  /** Gives the new row's id. */
+  insert(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.#prepared(sql).run(...values).lastInsertRowid);
   }
 
   /** `work` never waits, so neither a kill nor another reader in this process can come between. */
@@ -116,7 +121,9 @@ export async function withIndex<T>(
 }
 
 function open(path: string): DatabaseSync {
-  return new DatabaseSync(path, { timeout: BUSY_MS });
+  const db = new DatabaseSync(path, { timeout: BUSY_MS });
+  db.exec("PRAGMA temp_store = MEMORY");
+  return db;
 }
 
 function copyOf(path: string): Uint8Array {

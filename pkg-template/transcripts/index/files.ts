@@ -23,7 +23,7 @@ export interface IndexedFolder extends Folder {
 export function enrol(db: Database, folder: Folder): IndexedFolder {
   const id =
     db.value<number | undefined>("SELECT id FROM folders WHERE path = ?", folder.path) ??
-    db.value<number>("INSERT INTO folders (path) VALUES (?) RETURNING id", folder.path);
+    db.insert("INSERT INTO folders (path) VALUES (?)", folder.path);
   return { ...folder, id };
 }
 

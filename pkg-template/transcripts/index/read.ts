@@ -11,7 +11,7 @@ import { newEngine, type Unreadable } from "../scan.js";
 import { stateFolder } from "../state-folder.js";
 import { type Database, type Keeping, withIndex } from "./database.js";
 import * as files from "./files.js";
-import { remember, revisionOf } from "./groups.js";
+import { type Part, remember } from "./groups.js";
 import { type FileScan, fileReader, type Job } from "./read-file.js";
 import { type Split, type Sum, sumsBetween } from "./sums.js";
 import { checkSeal, type Source, settle } from "./view.js";
@@ -104,13 +104,13 @@ async function* inTurn(jobs: Job[], read: (job: Job) => Promise<FileScan>) {
 }
 
 function store(source: Source, batch: Batch): number {
-  const { db, engine } = source;
-  const revision = revisionOf(db) + 1;
+  const found: [Part, Float64Array][] = [];
   for (const [change, scan] of batch) {
-    files.noteRead(db, change, scan);
+    files.noteRead(source.db, change, scan);
     const part = { folder: change.folder, project: change.file.project, findings: scan.findings };
-    if (scan.findings.length > 0) remember(db, engine, part, scan, revision);
+    if (scan.findings.length > 0) found.push([part, scan.links]);
   }
+  if (found.length > 0) remember(source.db, source.engine, found);
   return settle(source);
 }
 
