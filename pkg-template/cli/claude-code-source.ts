@@ -4,8 +4,10 @@ import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import type { IndexAnswer, IndexQuestion } from "../transcripts/index/read.js";
+import { stateFolder } from "../transcripts/state-folder.js";
 import type { Entry, Input, Moment, UsageRecord } from "../types.js";
 import { fileError } from "./file-error.js";
+import { expandHome } from "./home.js";
 import { grouped, printError, withProgress } from "./terminal.js";
 
 export interface SourceOptions {
@@ -96,17 +98,23 @@ export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCod
 export async function throughIndex(question: IndexQuestion): Promise<IndexAnswer> {
   const { readIndex } = await import("../transcripts/index/read.js");
   try {
-    return await readIndex(question);
+    const folders = question.directory?.split(",").map((folder) => expandHome(folder.trim()));
+    return await readIndex({ ...question, directory: folders?.join() });
   } catch (thrown) {
     throw fileError("a transcript", thrown);
   }
 }
 
-export function noticesOf({ isRebuilt, pricedAs, unreadable }: IndexAnswer): Notice[] {
+export function noticesOf(answer: IndexAnswer): Notice[] {
+  const { isRebuilt, isPassedOver, pricedAs, unreadable } = answer;
   const notices: Notice[] = [];
   if (isRebuilt) {
     const message =
       "The index of Claude Code's usage was damaged, and has been rebuilt. Usage in transcripts that were deleted is lost.";
+    notices.push({ kind: "rebuilt", message });
+  }
+  if (isPassedOver) {
+    const message = `The index of Claude Code's usage in ${stateFolder()} cannot be read, so usage in transcripts that were deleted is not counted.`;
     notices.push({ kind: "rebuilt", message });
   }
   for (const [model, standIn] of pricedAs) {

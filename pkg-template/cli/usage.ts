@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { styleText } from "node:util";
+import { withDefaults } from "./defaults.js";
 import { Inputs, type Options } from "./inputs.js";
 import { bar, printTable } from "./table.js";
 import { amount, print, printable, printError, printJson, withProgress } from "./terminal.js";
@@ -9,13 +10,12 @@ import { type By, type UsageQuestion, type UsageRow, usageRows } from "./usage-r
 
 type UsageOptions = Partial<Options> & Pick<UsageQuestion, "days" | "timeZone"> & { by: By };
 
-const USUAL_FILE = "organization.json";
-
 const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };
 
 export async function usage(options: UsageOptions): Promise<void> {
-  const { org = existsSync(USUAL_FILE) ? USUAL_FILE : undefined } = options;
-  const settings = org === undefined ? undefined : new Inputs({ org }).organization.value;
+  const { org } = withDefaults(options);
+  const hasFile = options.org !== undefined || existsSync(org);
+  const settings = hasFile ? new Inputs({ org }).organization.value : undefined;
   const prices = settings?.launch?.limits?.prices;
   const { rows, notices } = await withProgress((onProgress) =>
     usageRows({ ...options, prices, mayBeEmpty: true, onProgress }),

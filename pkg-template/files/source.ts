@@ -1,5 +1,6 @@
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
+import { encodingOf } from "./encoding.js";
 
 /** A file's bytes, from wherever the host has them. */
 export interface SourceFile {
@@ -11,8 +12,6 @@ export interface SourceFile {
 
 /** Wasm memory never shrinks, so a large piece crosses in parts. */
 const PART = 1 << 18;
-
-const BY_BOM: Record<string, string> = { "255,254": "utf-16le", "254,255": "utf-16be" };
 
 /** Hands the file to `take` as UTF-8, and gives the encoding that it was in. */
 export async function feed(file: SourceFile, take: (part: Uint8Array) => void): Promise<string> {
@@ -31,8 +30,8 @@ export async function feed(file: SourceFile, take: (part: Uint8Array) => void): 
         start = mark;
         continue;
       }
-      const encoding = BY_BOM[mark.join()];
-      if (encoding) decoder = new TextDecoder(encoding, { fatal: true });
+      const encoding = encodingOf(Uint8Array.from(mark));
+      if (encoding !== "utf-8") decoder = new TextDecoder(encoding, { fatal: true });
       if (start.length > 0) pass(Uint8Array.from(start), true);
       start = undefined;
     }

@@ -33,9 +33,14 @@ export interface Unreadable {
 
 let compiled: WebAssembly.Module | undefined;
 
-export function newEngine(): TranscriptEngine {
+/** Threads that share it optimize it only once. */
+export function transcriptModule(): WebAssembly.Module {
   compiled ??= new WebAssembly.Module(bytes);
-  return new Engine(compiled, createBindings);
+  return compiled;
+}
+
+export function newEngine(module = transcriptModule()): TranscriptEngine {
+  return new Engine(module, createBindings);
 }
 
 /** With a cursor, `file` has only the bytes after that cursor's offset. */

@@ -186,17 +186,22 @@ test("an index that cannot be written still gives what it remembers", async () =
   const { count, path, index } = home({ [S]: line("a", 1) });
   await count();
   fs.writeFileSync(path(S), line("b", 2));
-  // SQLite takes a file of a later write version for read-only, whoever the user is.
-  fs.writeFileSync(index, fs.readFileSync(index).with(18, 3));
-  assert.equal(await count(), 3);
+  // With no place for its journal SQLite cannot write, even as root.
+  fs.symlinkSync(path("gone/journal"), `${index}-journal`);
+  const before = fs.readFileSync(index);
+  assert.deepEqual([await count(), fs.readFileSync(index)], [3, before]);
 });
 
 test("an index of a later layout is left as it is", async () => {
-  const { count, index } = home({ [S]: line("a", 1) });
+  const { count, report, index } = home({ [S]: line("a", 1) });
   await count();
   sql("PRAGMA user_version = 2")(index);
   const before = fs.readFileSync(index);
   assert.deepEqual([await count(), fs.readFileSync(index)], [1, before]);
+  assert.match(
+    (await report()).stderr,
+    /cannot be read, so usage in transcripts that were deleted/,
+  );
 });
 
 test("prices are remembered, so a new response does not load the price list", async () => {

@@ -1,7 +1,15 @@
 // The index's file: its layout, and what happens when it is damaged or cannot be written.
 
-import { linkSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  mkdtempDisposableSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
 import { QuotaError } from "../../input/error.js";
 
@@ -92,6 +100,8 @@ export interface Keeping {
   isRebuilt: boolean;
   /** False if it could not be written, so that the next read does this one's work again. */
   isSaved: boolean;
+  /** It could not even be read, so only the transcripts that are left were counted. */
+  isPassedOver: boolean;
 }
 
 /** Runs `work` on the index. It runs again on a new one, or on a copy in memory, if it must. */
@@ -99,25 +109,31 @@ export async function withIndex<T>(
   path: string,
   work: (db: Database) => Promise<T>,
 ): Promise<T & Keeping> {
-  const keeping = { isRebuilt: false, isSaved: true };
-  let isCopy = true;
-  for (;;) {
-    let inode: number | undefined;
+  const keeping = { isRebuilt: false, isSaved: true, isPassedOver: false };
+  const attempt = async (opened: DatabaseSync) => {
+    using db = opened;
+    const layout = db.prepare("PRAGMA user_version").get()?.user_version as number;
+    if (layout !== LAYOUT) throw layout > LAYOUT ? new NewerLayout() : damaged();
+    return { ...(await work(new Database(db))), ...keeping };
+  };
+
+  for (let inode = ensure(path, false); inode !== undefined; inode = ensure(path, true)) {
     try {
-      if (keeping.isSaved) inode = ensure(path, keeping.isRebuilt);
-      using db = keeping.isSaved ? open(path) : inMemory(isCopy ? copyOf(path) : blank(false));
-      const layout = db.prepare("PRAGMA user_version").get()?.user_version as number;
-      if (layout !== LAYOUT) throw layout > LAYOUT ? new NewerLayout() : damaged();
-      return { ...(await work(new Database(db))), ...keeping };
+      return await attempt(open(path));
     } catch (thrown) {
-      const isDamage = isDamaged(thrown);
-      const isIndexFault = isDamage || isUnusable(thrown) || (keeping.isSaved && !inode);
-      if (!isIndexFault || !isCopy) throw thrown;
-      if (!keeping.isSaved) isCopy = false;
-      else if (!isDamage || keeping.isRebuilt || !discard(path, inode)) keeping.isSaved = false;
-      keeping.isRebuilt ||= isDamage;
+      if (!isIndexFault(thrown)) throw thrown;
+      if (!isDamaged(thrown) || keeping.isRebuilt || !discard(path, inode)) break;
+      keeping.isRebuilt = true;
     }
   }
+  keeping.isSaved = false;
+  try {
+    if (existsSync(path)) return await attempt(inMemory(copyOf(path)));
+  } catch (thrown) {
+    if (!isIndexFault(thrown)) throw thrown;
+    keeping.isPassedOver = true;
+  }
+  return attempt(inMemory(blank(false)));
 }
 
 function open(path: string): DatabaseSync {
@@ -144,25 +160,25 @@ function blank(isRebuilt: boolean): Uint8Array {
   return db.serialize();
 }
 
-/** A new index appears whole, so an empty file is always a damaged one. Gives the file's inode. */
-function ensure(path: string, isRebuilt: boolean): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats) return stats.ino;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${process.pid}`;
+/** Gives the index's inode, or nothing if there is none and none can be made. */
+function ensure(path: string, isRebuilt: boolean): number | undefined {
+  const inode = () =>
+    existsSync(path) ? statSync(path, { throwIfNoEntry: false })?.ino : undefined;
+  if (existsSync(path)) return inode();
   try {
-    writeFileSync(draft, blank(isRebuilt), { mode: 0o600 });
-    linkSync(draft, path);
-  } catch (thrown) {
-    if ((thrown as NodeJS.ErrnoException).code !== "EEXIST") throw thrown;
-  } finally {
-    rmSync(draft, { force: true });
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    // A new index appears whole, so an empty file is always a damaged one.
+    using draft = mkdtempDisposableSync(`${path}-`);
+    writeFileSync(join(draft.path, "new"), blank(isRebuilt), { mode: 0o600 });
+    linkSync(join(draft.path, "new"), path);
+  } catch {
+    // Another process was first, or the folder cannot be written.
   }
-  return statSync(path).ino;
+  return inode();
 }
 
 /** Another process may have put a new index there already. */
-function discard(path: string, inode: number | undefined): boolean {
+function discard(path: string, inode: number): boolean {
   try {
     if (statSync(path, { throwIfNoEntry: false })?.ino !== inode) return true;
     for (const file of [`${path}-journal`, path]) rmSync(file, { force: true });
@@ -180,6 +196,10 @@ function isDamaged(thrown: unknown): boolean {
   );
 }
 
-function isUnusable(thrown: unknown): boolean {
-  return thrown instanceof NewerLayout || (thrown as { code?: string }).code === "ERR_SQLITE_ERROR";
+function isIndexFault(thrown: unknown): boolean {
+  return (
+    isDamaged(thrown) ||
+    thrown instanceof NewerLayout ||
+    (thrown as { code?: string }).code === "ERR_SQLITE_ERROR"
+  );
 }

@@ -5,13 +5,14 @@ import { newEngine } from "../scan.js";
 import { fileReader, type Job } from "./read-file.js";
 
 export interface Shared {
+  module: WebAssembly.Module;
   jobs: Job[];
   /** The index of the next job that nobody has taken. */
   next: Int32Array;
 }
 
-async function work({ jobs, next }: Shared): Promise<void> {
-  const read = fileReader(newEngine());
+async function work({ module, jobs, next }: Shared): Promise<void> {
+  const read = fileReader(newEngine(module));
   for (;;) {
     const index = Atomics.add(next, 0, 1);
     const job = jobs[index];
