@@ -5,7 +5,7 @@ import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import type { IndexAnswer, IndexQuestion } from "../transcripts/index/read.js";
 import { stateFolder } from "../transcripts/state-folder.js";
-import type { Entry, Input, Moment, UsageRecord } from "../types.js";
+import type { Input, Moment, UsageRecord } from "../types.js";
 import { fileError } from "./file-error.js";
 import { expandHome } from "./home.js";
 import { grouped, printError, withProgress } from "./terminal.js";
@@ -50,16 +50,15 @@ export async function claudeCodeRecords(options: SourceOptions): Promise<UsageRe
 /** Prints nothing. */
 export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCodeUsage> {
   const { account, folder, question, days = 1, mayBeEmpty, onProgress } = options;
-  const entries: (Entry & { windowStart?: string; unit?: string })[] = plugin.report({
-    ...question,
-    records: [],
-  });
+  const entries = plugin.report({ ...question, records: [] });
   const past = options.decides ? [] : plugin.history({ ...question, records: [], days });
   const starts = [
-    ...entries.flatMap(({ dayStart, windowStart }) => [dayStart, windowStart ?? dayStart]),
+    ...entries.flatMap(({ dayStart, windowStart }) => [dayStart, windowStart]),
     ...past.flatMap((history) => history.days.map(({ dayStart }) => dayStart)),
   ].map(millis);
-  const from = starts.reduce((a, b) => Math.min(a, b), millis(question.now));
+  // With no quota, a report still tells of this machine's day.
+  const today = starts[0] ?? new Date(millis(question.now)).setHours(0, 0, 0, 0);
+  const from = starts.reduce((a, b) => Math.min(a, b), today);
   const to = question.until === undefined ? Infinity : millis(question.until) + 1;
   const others = [
     ...entries.flatMap(({ since, resetsAt }) => (since ? [since, resetsAt] : [resetsAt])),

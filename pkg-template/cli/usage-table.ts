@@ -1,0 +1,32 @@
+// Rows of usage as a table with bars.
+
+import { styleText } from "node:util";
+import { bar, printTable } from "./table.js";
+import { amount, print, printable } from "./terminal.js";
+import type { By, UsageRow } from "./usage-rows.js";
+
+const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };
+
+export function printUsage(rows: UsageRow[], by: By): void {
+  if (rows.length === 0) {
+    print("No usage was found in Claude Code's transcripts.");
+    return;
+  }
+  const most = (field: "cost" | "tokens") => rows.reduce((n, row) => Math.max(n, row[field]), 0);
+  const [mostCost, mostTokens] = [most("cost"), most("tokens")];
+  const dollars = ({ cost, estimated }: Pick<UsageRow, "cost" | "estimated">) =>
+    (estimated ? "≈ " : "") + amount(cost, "usd");
+  const lines = rows.map((row) => [
+    printable(row.key),
+    dollars(row),
+    bar(row.cost, mostCost || 1),
+    amount(row.tokens, "tokens"),
+    bar(row.tokens, mostTokens || 1),
+  ]);
+  const cost = rows.reduce((sum, row) => sum + row.cost, 0);
+  const tokens = rows.reduce((sum, row) => sum + row.tokens, 0);
+  const estimated = rows.some((row) => row.estimated);
+  const total = ["Total", dollars({ cost, estimated }), "", amount(tokens, "tokens"), ""];
+  lines.push(total.map((cell) => styleText("bold", cell)));
+  printTable([HEADS[by], "Cost", "", "Tokens", ""], lines, { right: [1, 3] });
+}
