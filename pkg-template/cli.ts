@@ -7,7 +7,7 @@ import { enableCompileCache } from "node:module";
 enableCompileCache(`${import.meta.dirname}/.cache`);
 
 import("./cli/main.js")
-  .then(({ main }) => main(process.argv))
+  .then(({ main }) => main(process.argv.slice(2)))
   .catch((error) => {
     console.error(`daily-quota: ${error?.message}`);
     process.exitCode = 2;

@@ -1,27 +1,47 @@
 import { quotasOf } from "../document/levels.js";
 import { straysIn } from "../document/strays.js";
 import { createLimits } from "../host/limits.js";
-import type { LimitCheck } from "../host/types.js";
+import type { LaunchAnswer, LimitCheck } from "../host/types.js";
 import * as plugin from "../index.js";
 import { LONGEST_DELAY } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
 import type { Entry, Settings } from "../types.js";
-import { Inputs, type Options } from "./inputs.js";
+import { Inputs, type Options, type Reading } from "./inputs.js";
+import { suggested } from "./shell.js";
 import { print, printError, printJson } from "./terminal.js";
 import { quantity, THIS_WINDOW } from "./words.js";
 
-interface CheckOptions extends Options {
+export interface CheckOptions extends Options {
   key?: string;
   harness: string;
-  hook?: true;
+}
+
+export interface Verdict {
+  answer: LaunchAnswer;
+  /** The quotas and budgets that apply to the launch. */
+  entries: Entry[];
+  inputs: Inputs;
 }
 
 /** Returns if the launch is allowed, and otherwise throws the sentence that refuses it. */
 export async function check(options: CheckOptions): Promise<void> {
-  const { hook, harness, key, records, claudeCode } = options;
-  const hookSource = hook && records === undefined && { claudeCode: claudeCode ?? (true as const) };
-  const inputs = new Inputs({ ...options, ...hookSource });
+  const { answer, entries, inputs } = await judge(options);
+  if (options.json) printJson(answer);
+  if (!answer.allowed) throw new Error(answer.message);
+  if (options.json) return;
 
+  const account = answer.account === null ? [] : [`account "${answer.account}"`];
+  const key = options.key ? [`model key ${options.key}`] : [];
+  const subject = [...account, ...key].join(" or ") || "this launch";
+  if (!inputs.isEnabled()) print(`Allowed: daily-quota is not enabled in ${options.org}.`);
+  else if (entries.length === 0) print(`Allowed: no quota covers ${subject}.`);
+  else print(`Allowed. ${answer.advisory ?? remaining(entries)}`);
+}
+
+/** Asks as a host would, so the answer is the one that a host with these files gives. */
+export async function judge(options: CheckOptions, reading?: Reading): Promise<Verdict> {
+  const { harness, key, records } = options;
+  const inputs = new Inputs(options);
   if (key !== undefined && records === undefined) {
     throw new Error(
       "--key needs --records. Transcripts name no model key, so its count would be 0.",
@@ -29,50 +49,35 @@ export async function check(options: CheckOptions): Promise<void> {
   }
 
   const settings = inputs.organization.value;
-  const enforcement = inputs.enforcement();
-  if (enforcement === "unlisted" && inputs.located(() => setsLimits(settings))) {
+  if (inputs.enforcement() === "unlisted" && inputs.located(() => setsLimits(settings))) {
     const problem =
       `sets quotas, and does not list "${plugin.name}" in plugins["limit-check"]. ` +
-      "Run `daily-quota enable` to enforce them, or `daily-quota disable` if that is meant";
+      `Run \`${suggested(["enable"], options.org)}\` to enforce them, or \`disable\` if that is meant`;
     throw new QuotaError("bad-settings", options.org, problem);
   }
 
-  let covering: Entry[] = [];
+  let entries: Entry[] = [];
   const { until } = inputs;
   const withUntil: LimitCheck = {
     ...plugin,
-    mayLaunch: (input) => inputs.located(() => plugin.mayLaunch({ ...input, until })),
-    report: (input) => {
-      covering = plugin.report({ ...input, until });
-      return covering;
-    },
+    mayLaunch: (input) =>
+      inputs.located(() => {
+        entries = plugin.report({ ...input, until });
+        return plugin.mayLaunch({ ...input, until });
+      }),
+    report: () => entries,
   };
   const answer = await createLimits({
     plugins: { [plugin.name]: withUntil },
     settings: () => settings,
     log: printError,
-    records: () => inputs.records(1, { decides: true }),
+    records: () => inputs.records(1, { ...reading, decides: true }),
     lineages: () => inputs.lineages(),
     now: () => inputs.now,
     // A read may take as long as it needs.
     timeoutMs: LONGEST_DELAY,
   }).mayLaunch({ harness, account: options.account, modelKeyId: key });
-
-  if (options.json) printJson(answer);
-  if (!answer.allowed) throw new Error(answer.message);
-
-  const account = answer.account === null ? [] : [`account "${answer.account}"`];
-  const subject = [...account, ...(key ? [`model key ${key}`] : [])].join(" or ") || "this launch";
-  if (hook) {
-    // A misspelt account, or the wrong file, would leave Claude Code unlimited in silence.
-    if (enforcement !== "disabled" && covering.length === 0) {
-      throw new Error(`No daily quota covers ${subject} in ${options.org}. Set one, or disable.`);
-    }
-  } else if (!options.json) {
-    if (enforcement !== "enabled") print(`Allowed: daily-quota is not enabled in ${options.org}.`);
-    else if (covering.length === 0) print(`Allowed: no quota covers ${subject}.`);
-    else print(`Allowed. ${answer.advisory ?? remaining(covering)}`);
-  }
+  return { answer, entries, inputs };
 }
 
 const setsLimits = (settings: Settings) =>

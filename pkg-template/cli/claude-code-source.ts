@@ -8,7 +8,7 @@ import { stateFolder } from "../transcripts/state-folder.js";
 import type { Input, Moment, UsageRecord } from "../types.js";
 import { fileError } from "./file-error.js";
 import { expandHome } from "./home.js";
-import { grouped, printError, withProgress } from "./terminal.js";
+import { grouped } from "./terminal.js";
 
 export interface SourceOptions {
   /** Whom the records are given to. */
@@ -36,15 +36,6 @@ export interface ClaudeCodeUsage extends Pick<IndexAnswer, "counts" | "rebuiltAt
   /** Sums, which are exact for this question's windows and for no others. */
   records: UsageRecord[];
   notices: Notice[];
-}
-
-/** The records, with progress and the notices on standard error. */
-export async function claudeCodeRecords(options: SourceOptions): Promise<UsageRecord[]> {
-  const { records, notices } = await withProgress((onProgress) =>
-    claudeCodeUsage({ onProgress, ...options }),
-  );
-  for (const { message } of notices) printError(message);
-  return records;
 }
 
 /** Prints nothing. */

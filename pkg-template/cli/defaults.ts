@@ -41,9 +41,11 @@ export function withDefaults<Given extends { org?: string | undefined }>(
   given: Given,
 ): Given & { org: string } {
   const org = given.org ?? (!isThere(LOCAL_FILE) && isThere(userFile()) ? userFile() : LOCAL_FILE);
-  const hasSource = SOURCES.some((name) => Reflect.get(given, name) !== undefined);
-  return { ...given, org, ...(!hasSource && isUserFile(org) && { claudeCode: true }) };
+  return { ...given, org, ...(!hasSource(given) && isUserFile(org) && { claudeCode: true }) };
 }
+
+export const hasSource = (options: object): boolean =>
+  SOURCES.some((name) => Reflect.get(options, name) !== undefined);
 
 /** A broken link is there too: it must fail, and not hand over to another file's limits. */
 const isThere = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;

@@ -2,7 +2,7 @@
 
 import { createReadStream, readFileSync } from "node:fs";
 import { type Enforcement, enforcementOf } from "../document/enforcement.js";
-import { levelsOf, needsLineages } from "../document/levels.js";
+import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
 import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { readRecords } from "../files/records.js";
@@ -10,19 +10,26 @@ import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
-import { claudeCodeRecords } from "./claude-code-source.js";
+import { type ClaudeCodeUsage, claudeCodeUsage, type SourceOptions } from "./claude-code-source.js";
+import { isUserFile } from "./defaults.js";
 import { fileError } from "./file-error.js";
 import { expandHome } from "./home.js";
-import { withProgress } from "./terminal.js";
+import { printError, withProgress } from "./terminal.js";
 
 export interface Options {
   org: string;
   lineages?: string;
-  now?: string;
+  now?: string | undefined;
   account?: string;
   records?: string;
   claudeCode?: string | true;
   json?: true;
+}
+
+/** How to read Claude Code's transcripts. */
+export interface Reading extends Pick<SourceOptions, "decides" | "transcript"> {
+  /** For a hook or a status line: it prints nothing, and may come before the first transcript. */
+  isInClaudeCode?: boolean;
 }
 
 export const NOT_ENFORCED =
@@ -43,6 +50,8 @@ export class Inputs {
   readonly now: Moment;
   /** With `--now`, later records are left out. */
   readonly until: Moment | undefined;
+  /** What `records` last found in Claude Code's transcripts. */
+  transcripts: ClaudeCodeUsage | undefined;
   readonly #options: Options;
   #organization: Organization | undefined;
   #lineages: JsonFile<Lineages> | undefined;
@@ -77,7 +86,7 @@ export class Inputs {
   }
 
   /** The records of every source, whole for at least the last `days` days. */
-  async records(days: number, { decides = false } = {}): Promise<Input["records"]> {
+  async records(days: number, reading: Reading = {}): Promise<Input["records"]> {
     const { records, claudeCode } = this.#options;
     if (records === undefined && claudeCode === undefined) {
       const problem = "is missing, expected --records FILE or --claude-code";
@@ -96,16 +105,29 @@ export class Inputs {
 
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
+    const { isInClaudeCode } = reading;
     const source = {
-      account: this.account(),
+      ...reading,
+      account: this.claudeCodeAccount(),
       folder: claudeCode,
       question: { ...question, strict: false },
       days,
-      decides,
+      // The user's own file is often written before Claude Code first runs, as in a new container.
+      mayBeEmpty: isInClaudeCode || isUserFile(this.#options.org),
     };
-    const transcribed = await claudeCodeRecords(source);
-    ledger?.append(transcribed);
-    return ledger ?? transcribed;
+    this.transcripts = await (isInClaudeCode
+      ? claudeCodeUsage(source)
+      : withProgress((onProgress) => claudeCodeUsage({ ...source, onProgress })));
+    if (!isInClaudeCode) for (const { message } of this.transcripts.notices) printError(message);
+    ledger?.append(this.transcripts.records);
+    return ledger ?? this.transcripts.records;
+  }
+
+  /** Whom Claude Code's usage is given to. Where no account has a quota, any name will do. */
+  claudeCodeAccount(): string {
+    const settings = this.organization.value;
+    const isNamed = (this.#options.account ?? settings.launch?.account?.name) !== undefined;
+    return isNamed || hasQuotaOn("account", levelsOf(settings)) ? this.account() : "claude-code";
   }
 
   /** Runs `work`, which reads no file, and puts a JSON file's name and line on its error. */

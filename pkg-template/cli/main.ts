@@ -1,35 +1,25 @@
-import { type Command, CommanderError } from "commander";
 import { reason } from "../input/given.js";
+import { answerFailure, answerHook } from "./claude-code/hook.js";
+import { status } from "./claude-code/status.js";
 import { withDefaults } from "./defaults.js";
-import { answerHook } from "./hook.js";
-import { createProgram } from "./program.js";
 import { printError } from "./terminal.js";
 
-export async function main(argv: string[]): Promise<void> {
-  // A reader that leaves early, such as `head`, must not change the exit code.
-  process.stdout.on("error", () => {});
-  const run = async () => {
-    try {
-      await createProgram().hook("preAction", fillDefaults).parseAsync(argv);
-    } catch (thrown) {
-      if (!(thrown instanceof CommanderError && thrown.exitCode === 0)) throw thrown;
-    }
-  };
-  // A hook with a misspelt option must stop Claude Code too, so this comes before parsing.
-  if (argv.includes("--hook") && !argv.some((word) => word === "--help" || word === "-h")) {
-    return answerHook(run);
-  }
+export async function main(words: string[]): Promise<void> {
   try {
-    await run();
+    await (runAsInstalled(words) ?? (await import("./program.js")).run(words));
   } catch (thrown) {
-    if (!(thrown instanceof CommanderError)) printError(reason(thrown));
+    if (words.includes("--hook")) return answerFailure(thrown);
+    // Commander has printed its own error.
+    if (!String(Object(thrown).code).startsWith("commander.")) printError(reason(thrown));
     process.exitCode = 2;
   }
 }
 
-function fillDefaults(_program: Command, command: Command): void {
-  const source = command.getOptionValueSource("org");
-  if (source === undefined) return;
-  const { org, ...others } = command.opts();
-  Object.assign(command.opts(), withDefaults({ ...others, ...(source === "cli" && { org }) }));
+/** Claude Code runs these two at every step, and loading the parser would add a tenth to each. */
+function runAsInstalled(words: string[]): Promise<void> | undefined {
+  const org = words.at(-2) === "--org" ? words.at(-1) : undefined;
+  const command = (org === undefined ? words : words.slice(0, -2)).join("\0");
+  if (command === "status") return status({ org });
+  if (command === "check\0--hook") return answerHook(withDefaults({ org, harness: "claude-code" }));
+  return undefined;
 }

@@ -1,18 +1,23 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { parseDollars, parseLimit } from "../document/parse-limit.js";
 import { version } from "../generated/version.js";
 import { tzdbVersion } from "../index.js";
 import { check } from "./check.js";
+import { answerHook } from "./claude-code/hook.js";
+import { status } from "./claude-code/status.js";
+import { withDefaults } from "./defaults.js";
 import { history, report } from "./questions.js";
 
-// The hook runs before every tool call, so it loads no lock code.
+// A question loads no lock code.
 const edits = () => import("./edits.js");
+const installer = () => import("./claude-code/install.js");
 
 const GROUPS = ["day", "week", "month", "model", "project"];
 
 const EXAMPLES = `
 Examples:
   daily-quota usage
+  daily-quota install --usd 20
   daily-quota set --account personal --limit 40M --reset 05:00 --time-zone America/Chicago
   daily-quota set --budget monthly --usd 200 --per month
   daily-quota report --claude-code
@@ -25,7 +30,7 @@ Exits 0 when allowed. Exits 2, with the reason on standard error, when refused o
 
 Examples:
   daily-quota check --records usage.jsonl --account personal
-  daily-quota check --hook --claude-code --org ~/organization.json`;
+  daily-quota check --claude-code --org ~/organization.json`;
 
 const SET_EXAMPLES = `
 Examples:
@@ -55,7 +60,17 @@ const withAmount = (command: Command) =>
     )
     .option("--tokens <count>", "in tokens, such as 40M or 40,000,000", parseLimit);
 
-export function createProgram(): Command {
+export async function run(words: string[]): Promise<void> {
+  // A reader that leaves early, such as `head`, must not change the exit code.
+  process.stdout.on("error", () => {});
+  try {
+    await createProgram().parseAsync(words, { from: "user" });
+  } catch (thrown) {
+    if (!(thrown instanceof CommanderError && thrown.exitCode === 0)) throw thrown;
+  }
+}
+
+function createProgram(): Command {
   const program = new Command("daily-quota")
     .description("Exact quotas and budgets for LLM agents.")
     .version(`daily-quota ${version} (zone rules ${tzdbVersion})`)
@@ -66,7 +81,8 @@ export function createProgram(): Command {
     program
       .command(name)
       .description(description)
-      .option("--org <file>", "the organization file", "organization.json")
+      .hook("preAction", (own) => void Object.assign(own.opts(), withDefaults(own.opts())))
+      .option("--org <file>", "the organization file (default: ./organization.json, else your own)")
       .option("--lineages <file>", "a JSON array with one array of key ids per agent")
       .option("--now <instant>", "act as at this RFC 3339 time, without later records");
 
@@ -107,6 +123,23 @@ export function createProgram(): Command {
     .addHelpText("after", "\nExample:\n  daily-quota usage --by model --days 7")
     .action(async (options) => (await import("./usage.js")).usage(options));
 
+  withAmount(program.command("install").description("cap Claude Code: set a budget, add the hooks"))
+    .addOption(new Option("--per <window>").choices(["day", "week", "month"]).default("day"))
+    .addHelpText("after", "\nWith no amount, it shows recent days and suggests one.")
+    .action(async (options) => (await installer()).install(options));
+
+  program
+    .command("uninstall")
+    .description("take back what install added")
+    .action(async () => (await installer()).uninstall());
+
+  program
+    .command("status")
+    .description("show Claude Code's budgets in one line")
+    .option("--org <file>", "the organization file (default: your own)")
+    .option("--now <instant>", "act as at this RFC 3339 time, without later usage")
+    .action(status);
+
   question("report", "show where each quota and budget stands")
     .addHelpText("after", "\nExample:\n  daily-quota report --claude-code")
     .action(report);
@@ -121,7 +154,7 @@ export function createProgram(): Command {
     .option("--harness <name>", "pi for a launch that runs on no account", "claude-code")
     .addOption(new Option("--hook", "answer as a Claude Code hook").conflicts("json"))
     .addHelpText("after", HOOK_EXAMPLE)
-    .action(check);
+    .action((options) => (options.hook ? answerHook(options) : check(options)));
 
   withAmount(editQuota("set", "add a quota or a budget, or change it"))
     .addOption(

@@ -2,6 +2,7 @@
 
 import { millisOf } from "../document/moment.js";
 import * as plugin from "../index.js";
+import { QuotaError } from "../input/error.js";
 import type { Entry, Input, Uncovered } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
 import { printJson } from "./terminal.js";
@@ -31,6 +32,15 @@ export async function history(options: Options & { days: number }): Promise<void
   const input = { records: await inputs.records(days), ...inputs.question() };
   const histories = plugin.history({ ...input, days, detailed: !options.json });
   if (options.json) printJson(histories);
-  else
-    (await views()).showHistory(histories, plugin.report({ ...input, records: [], strict: false }));
+  else (await views()).showHistory(histories, standing({ ...input, strict: false }));
+}
+
+/** A history can be shown of records that have no cost, where a report cannot. */
+function standing(input: Input): Entry[] {
+  try {
+    return plugin.report(input);
+  } catch (thrown) {
+    if (!(thrown instanceof QuotaError && thrown.code === "no-cost")) throw thrown;
+    return plugin.report({ ...input, records: [] });
+  }
 }

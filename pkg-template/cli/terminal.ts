@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+
 /** Whatever could steer a terminal or reorder a line. */
 const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 
@@ -22,6 +24,9 @@ export function amount(count: number | string, unit: "tokens" | "usd"): string {
 }
 
 export const print = (sentence: string): void => console.log(printable(sentence));
+
+/** For one short line. Setting up `console` takes longer than a hook's whole question. */
+export const printAtOnce = (line: string): void => writeFileSync(1, `${printable(line)}\n`);
 
 export const printError = (sentence: string): void => console.error(printable(sentence));
 

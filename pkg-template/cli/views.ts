@@ -1,13 +1,14 @@
 // Reports and histories as tables.
 
 import { styleText } from "node:util";
+import { millisOf } from "../document/moment.js";
 import { wallClock } from "../index.js";
 import type { Day, Entry, History, Uncovered, Unit } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { revisionOf } from "./revision.js";
 import { bar, printTable } from "./table.js";
 import { amount, grouped, print, printable } from "./terminal.js";
-import { allowance, ownerOf, THIS_WINDOW } from "./words.js";
+import { allowance, ownerOf, quantity, THIS_WINDOW } from "./words.js";
 
 const NO_QUOTA = "No quota is set. Add one with `daily-quota set`.";
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";
@@ -55,9 +56,13 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
     // A day is no share of an hour's limit, and too small a one of a month's to see.
     const isDaily = quota.per === "day";
     const full = isDaily ? limit : Math.max(...days.map(({ count }) => Number(count))) || 1;
+    // A day's count also holds what came before `since`, which spent nothing.
+    const since = quota.since === undefined ? -Infinity : millisOf(quota.since);
+    const isWhole = ({ dayStart }: Day) => millisOf(dayStart) >= since;
+    const isSpent = (day: Day) => day.spent && (day === days.at(-1) ? quota.spent : isWhole(day));
     const rows = days.map((day) => [
       wallClock(day.dayStart, timeZone),
-      bar(day.count, full) + (day.spent ? styleText("red", " spent") : ""),
+      bar(day.count, full) + (isSpent(day) ? styleText("red", " spent") : ""),
       counted(day, unit),
       grouped(day.unknownTurns),
     ]);
@@ -70,6 +75,12 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
       "Unknown turns",
     ];
     printTable(head, rows, { right: [2, 3] });
+    if (days.some((day) => !isWhole(day) && day.count !== 0)) {
+      const from = `${wallClock(since, timeZone)}, when it was set or reset`;
+      print(
+        `It counts only from ${from}: ${quantity(quota.count, unit)} ${THIS_WINDOW[quota.per]}.`,
+      );
+    }
   }
   if (histories.length === 0) print(NO_QUOTA);
   printNotes(histories.flatMap(({ days }) => days));

@@ -15,7 +15,7 @@ export const quantity = (count: number | string, unit: Entry["unit"]): string =>
   amount(count, unit) + (unit === "tokens" ? " tokens" : "");
 
 /** Such as "$20.00 a week". */
-export const allowance = ({ limit, unit, per }: Entry): string =>
+export const allowance = ({ limit, unit, per }: Pick<Entry, "limit" | "unit" | "per">): string =>
   `${quantity(limit, unit)} ${per === "hour" ? "an" : "a"} ${per}`;
 
 /** Whose usage a budget counts. */

@@ -54,6 +54,12 @@ export function installChromium() {
   if (!findChromium()) installFromDebian("chromium");
 }
 
+/** Claude Code runs in a network namespace, whose loopback `ip` brings up. */
+export function installIp() {
+  if (process.platform !== "linux") throw new Error("Claude Code is tested on Linux only.");
+  if (!["/usr/sbin/ip", "/usr/bin/ip"].some(existsSync)) installFromDebian("iproute2");
+}
+
 export function findChromium() {
   const names = [process.env.CHROMIUM ?? [], "chromium", "chromium-browser", "google-chrome"];
   return names

@@ -122,7 +122,7 @@ test("any failure exits 2, naming the file and line, with no stack trace", async
 });
 
 test("--help has examples, and --version names the zone rules", async () => {
-  assert.match((await run("--help")).stdout, /Examples:\n {2}daily-quota set/);
+  assert.match((await run("--help")).stdout, /Examples:\n {2}daily-quota \w/);
   assert.match((await run("--version")).stdout, new RegExp(`^daily-quota \\d.*${tzdbVersion}`));
 });
 

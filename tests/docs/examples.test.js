@@ -16,17 +16,16 @@ const PAGES = [
 /** Their examples need another host, and run in tests/hosts. */
 const FOR_OTHER_HOSTS = ["docs/component.md", "docs/loading.md"];
 
-/** A shell in a new home, where Claude Code uses 160 tokens `millis` from now. */
-function shell(millis) {
-  const timestamp = new Date(Date.now() + millis).toISOString();
+/** A shell in a new home, where Claude Code has just used 160 tokens. */
+function shell() {
+  const timestamp = new Date().toISOString();
   const { folder, env } = workspace({
     "projects/p/s.jsonl": jsonLines([response("a", 160, { timestamp })]),
   });
-  return (command, input) =>
+  return (command) =>
     execFileSync("sh", ["-c", command.replace("daily-quota", `"${CLI}"`)], {
       cwd: folder,
       env,
-      input,
       encoding: "utf8",
     });
 }
@@ -38,7 +37,7 @@ for (const page of PAGES) {
       assert.equal(String(output).trim(), printed);
     }
     for (const { code } of examplesIn(page, "console")) {
-      const run = shell(0);
+      const run = shell();
       const outputs = [...code.matchAll(/^\$ (.*)/gm)].map(([, command]) => run(command));
       assert.match(outputs.join(""), /\b160 │/);
     }
@@ -47,18 +46,3 @@ for (const page of PAGES) {
     }
   });
 }
-
-test("the hook recipe stops both of its events", () => {
-  const { hooks } = JSON.parse(examplesIn("docs/cli.md", "json")[0].code);
-  assert.deepEqual(Object.keys(hooks), ["UserPromptSubmit", "PreToolUse"]);
-  // Later than the quota's `since`.
-  const run = shell(60_000);
-  run("daily-quota set --account personal --limit 100 --org ~/quota.json");
-  for (const [hook_event_name, [group]] of Object.entries(hooks)) {
-    const answer = JSON.parse(run(group.hooks[0].command, JSON.stringify({ hook_event_name })));
-    assert.deepEqual(
-      [answer.continue, answer.stopReason.slice(0, 17)],
-      [false, "Daily quota spent"],
-    );
-  }
-});
