@@ -1,15 +1,17 @@
-import { checkDelay, within } from "../input/deadline.js";
+import { checkDelay } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import { checkStore, type Store } from "../stores/store.js";
 import { checkCeiling, checkPositive, checkRows, checkTier, checkUser } from "./checks.js";
-import { type Counted, type Counters, type Frame, UNCOVERED } from "./counters.js";
+import type { Counted, Counters, Frame } from "./counters.js";
 import { checkFailed } from "./failure.js";
 import { countersInMemory } from "./memory.js";
+import { allow } from "./receipt.js";
 import { countersInRedis } from "./redis/counters.js";
-import { Rules, type Toll } from "./rules.js";
+import { amountsOf, Rules } from "./rules.js";
 import { countersInSqlite } from "./sqlite.js";
-import type { Allowed, Ceilings, CeilingsOptions, TierOption } from "./types.js";
+import { layOut } from "./sqlite-layout.js";
+import type { Ceilings, CeilingsOptions, TierOption } from "./types.js";
 
 /** From the latest of the ceilings' starts to the first of their resets. */
 interface Current {
@@ -23,6 +25,7 @@ export function createCeilings(options: CeilingsOptions): Ceilings {
   const rules = new Rules(options.policy);
   const timeoutMs = checkDelay(options.timeoutMs ?? 2000, "timeoutMs");
   const store = checkStore(options.store);
+  if (store.kind === "sqlite") layOut(store.sqlite);
   const { now: clock = () => Date.now() } = options;
 
   let current: Current | undefined;
@@ -43,43 +46,6 @@ export function createCeilings(options: CeilingsOptions): Ceilings {
     return now;
   }
   const counters = () => (current as Current).counters;
-
-  /** What a call of `rows` spends from each ceiling. */
-  function amountsOf({ amounts, byRows }: Toll, rows: number): number[] {
-    if (byRows.length === 0) return amounts;
-    const own = amounts.slice();
-    for (const at of byRows) own[at] = rows;
-    return own;
-  }
-
-  function allow(
-    advisory: string | null,
-    tool: string,
-    toll: Toll,
-    charged: number[],
-    correct: (changes: number[]) => unknown,
-  ): Allowed {
-    let storing: Promise<unknown> | undefined;
-    const spent = (amount = UNCOVERED) => Math.max(amount, 0);
-    async function replaceWith(really: number[]): Promise<void> {
-      const changes = charged.map((amount, at) => spent(really[at]) - spent(amount));
-      // One that failed changed nothing, so it may be tried again. One that is slow goes on.
-      storing ??= Promise.try(() => changes.some(Boolean) && correct(changes)).catch((error) => {
-        storing = undefined;
-        throw error;
-      });
-      await within(timeoutMs, "the store", storing);
-    }
-    return {
-      allowed: true,
-      advisory,
-      settle: async (changed) =>
-        changed?.write === false
-          ? replaceWith(rules.toll(tool, false).amounts)
-          : replaceWith(amountsOf(toll, checkRows(changed?.rows))),
-      release: () => replaceWith([]),
-    };
-  }
 
   async function read(user: string, options: TierOption | undefined) {
     const [tier, now] = [rules.tier(checkTier(options?.tier)), tick()];
@@ -107,15 +73,24 @@ export function createCeilings(options: CeilingsOptions): Ceilings {
           if (refusal) return refusal;
           throw new QuotaError("bad-store", "the store", "refused a call that fits");
         }
-        const { era } = counted;
-        const correct = (changes: number[]) => own.correct(user, changes, era, now);
         let advisory: string | null = null;
         try {
           advisory = rules.advisory(counted, tier, now);
         } catch {
           // The call fits and has been charged. Only the words for it are missing.
         }
-        return allow(advisory, tool, toll, amounts, correct);
+        const { era } = counted;
+        const receipt = {
+          counters: own,
+          timeoutMs,
+          user,
+          toll,
+          amounts,
+          era,
+          now,
+          storing: undefined,
+        };
+        return allow(receipt, advisory);
       } catch (cause) {
         const isBadCall = cause instanceof QuotaError && cause.code === "bad-call";
         return checkFailed(cause, isBadCall ? `Its ${cause.path} ${cause.problem}.` : undefined);

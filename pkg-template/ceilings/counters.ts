@@ -37,7 +37,7 @@ export interface Counted {
   isAdded: boolean;
   counts: number[];
   /** `ceiling, resetsAt, used, extra` for each grant, and each counter of another schedule. */
-  portions: number[];
+  portions: readonly number[];
   /** The store's own way to tell later whether the user has been reset since. */
   era: unknown;
 }
@@ -75,22 +75,28 @@ export const SURELY_OVER = {
   laterWindows: (per: string): number => (per === "hour" ? 48 : 7),
 };
 
+/** Most users have none, so they share this. */
+export const NO_PORTIONS: readonly number[] = [];
+
 export function nothingCounted(spans: Span[]): Counted {
-  return { isAdded: false, counts: spans.map(() => 0), portions: [], era: 0 };
+  const counts: number[] = new Array(spans.length);
+  for (let at = 0; at < counts.length; at++) counts[at] = 0;
+  return { isAdded: false, counts, portions: NO_PORTIONS, era: 0 };
 }
 
 /** Counts a counter towards the ceiling at position `at`, whose own window is `span`. */
 export function include(
-  { counts, portions }: Counted,
+  counted: Counted,
   at: number,
   span: Span,
   resetsAt: number,
   used: number,
   extra: number,
 ): void {
-  counts[at] = corrected(counts[at] as number, used);
-  if (extra > 0 || (used > 0 && resetsAt !== span.resetsAt))
-    portions.push(at, resetsAt, used, extra);
+  counted.counts[at] = corrected(counted.counts[at] as number, used);
+  if (extra > 0 || (used > 0 && resetsAt !== span.resetsAt)) {
+    counted.portions = [...counted.portions, at, resetsAt, used, extra];
+  }
 }
 
 /** Adds the amounts to `counted` if each has room. Even an amount of 0 needs room for one. */

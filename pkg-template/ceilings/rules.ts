@@ -17,6 +17,16 @@ export interface Toll {
   amounts: number[];
   /** The positions of the ceilings that count its rows. */
   byRows: number[];
+  /** The amounts of a read with the same tool. */
+  asRead: number[];
+}
+
+/** What a call that changes `rows` spends from each ceiling. */
+export function amountsOf({ amounts, byRows }: Toll, rows: number): number[] {
+  if (byRows.length === 0) return amounts;
+  const own = amounts.slice();
+  for (const at of byRows) own[at] = rows;
+  return own;
 }
 
 type Outline = [
@@ -34,7 +44,8 @@ export class Rules {
   readonly ceilings: { name: string; per: string; counts: Ceiling["counts"]; tools: string[] }[];
   readonly tools: string[];
   readonly #json: string;
-  readonly #checked = new WeakMap<object, Checked>();
+  /** In the instance that is running, which is replaced after a trap. */
+  #checked: { core: object; rules: Checked } | undefined;
   readonly #toolPositions: Map<string, number>;
   readonly #tierPositions: Map<string, number>;
   /** Each is worked out when it is first needed, and stands one place on from its position. */
@@ -109,7 +120,8 @@ export class Rules {
     const amounts = this.ceilings.map((_, at) =>
       covering.has(at) ? Number(!isRows(at)) : UNCOVERED,
     );
-    return { tool, isWrite, amounts, byRows: [...covering].filter(isRows) };
+    const asRead = isWrite ? this.#findToll(tool, false).amounts : amounts;
+    return { tool, isWrite, amounts, byRows: [...covering].filter(isRows), asRead };
   }
 
   #findTier(position: number): Tier {
@@ -132,8 +144,8 @@ export class Rules {
 
   #ask<T>(question: (rules: Checked) => T): T {
     return engine.run((core) => {
-      if (!this.#checked.has(core)) this.#checked.set(core, new core.Rules(this.#json));
-      return question(this.#checked.get(core) as Checked);
+      if (this.#checked?.core !== core) this.#checked = { core, rules: new core.Rules(this.#json) };
+      return question(this.#checked.rules);
     });
   }
 }

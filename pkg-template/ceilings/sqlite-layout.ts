@@ -31,6 +31,11 @@ const FROM_LAYOUT_1 = `
     FROM daily_quota_counters JOIN daily_quota_windows USING (policy, resets_at);
   DROP TABLE daily_quota_counters`;
 
+/** Makes the tables now if it can. If it cannot, the first call tries again and reports why. */
+export function layOut(sqlite: Sqlite): void {
+  Promise.try(() => tablesIn(sqlite).read(() => {}, 0)).catch(() => {});
+}
+
 export function tablesIn(sqlite: Sqlite): Tables {
   return sqlite.tables("ceilings", (found) => {
     sqlite.exec(TABLES);

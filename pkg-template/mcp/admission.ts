@@ -1,13 +1,12 @@
 // Whether a call may run: scope, membership, arguments, and then every gate's ceilings.
 
 import { checkFailed } from "../ceilings/failure.js";
-import { isThenable } from "../input/deadline.js";
 import { reason } from "../input/given.js";
-import type { Gate, Passage, Refused } from "./gate.js";
+import type { Gate } from "./gate.js";
+import { Passage, type Refused } from "./passage.js";
 import type { Context, Request, Result, Sdk, Tool } from "./sdk.js";
 import { checkTarget, lacksRows } from "./setup.js";
 import { settleTasks } from "./tasks.js";
-import type { ToolArguments } from "./types.js";
 import { notFound, toolError } from "./wire.js";
 
 /** A call that has been charged. */
@@ -16,15 +15,15 @@ export interface Admitted {
   called: string;
   tool: Tool | undefined;
   passages: Passage[];
-  /** A registered write tool's arguments. A read costs the same either way, so the SDK sees to it. */
-  validated: { args: unknown } | undefined;
+  /** Only a registered write is validated here. A read costs the same either way. */
+  isValidated: boolean;
+  args: unknown;
   /** The SDK's own way of turning the call down. It must then not reach the handler. */
   reject: (() => Result) | undefined;
   /** Whether middleware may answer it all the same. */
   mayBeAnswered: boolean;
 }
 
-/** Most callbacks answer at once, and each needless `await` would add to every call's time. */
 export async function admit(
   sdk: Sdk,
   gates: Gate[],
@@ -32,76 +31,55 @@ export async function admit(
   context: Context,
   hasMiddleware: boolean,
 ): Promise<Admitted | Refused> {
-  const [called, raw] = [String(request.params?.name), request.params?.arguments];
+  const called = String(request.params?.name);
+  const raw = request.params?.arguments;
   const tool = sdk.tool(called);
   const isKnown = tool !== undefined || (await isServedUnregistered(sdk, gates, called, context));
-  const passages = gates.map((gate) => gate.open(called, tool, isKnown || hasMiddleware));
-
-  let passage = passages[0] as Passage;
-  let refused: Refused | undefined;
+  const mayExist = isKnown || hasMiddleware;
+  const passages = gates.map((gate) => new Passage(gate.target(called, tool, mayExist)));
+  // Middleware seldom has tools. So a name that nothing knows, and that has no rows, is a slip.
+  const isMissing = tool ? !tool.enabled : !isKnown && (!mayExist || passages.some(lacksRows));
   const call: Admitted = {
     allowed: true,
     called,
     tool,
     passages,
-    validated: undefined,
-    reject: undefined,
-    mayBeAnswered: hasMiddleware,
+    isValidated: false,
+    args: raw ?? {},
+    reject: isMissing ? () => notFound(called, tool, context) : undefined,
+    mayBeAnswered: hasMiddleware && !isMissing,
   };
-  try {
-    for (passage of passages) {
-      if (passage.gate.needsPermission(passage))
-        refused = await passage.gate.forbids(passage, context);
-      if (refused) return await refuse(refused, passage, passages, context);
-    }
-    for (passage of passages) {
-      const { options } = passage.gate;
-      const user = options.user(context);
-      passage.user = isThenable(user) ? await user : user;
-      const tier = options.tier?.(context);
-      passage.tier = isThenable(tier) ? await tier : tier;
-    }
 
-    if (tool ? !tool.enabled : !isKnown && (!hasMiddleware || passages.some(lacksRows))) {
-      call.reject = () => notFound(called, tool, context);
-      call.mayBeAnswered = false;
-    } else if (tool && passages.some(({ isWrite }) => isWrite)) {
+  let at = 0;
+  try {
+    for (; at < passages.length; at++) {
+      const entering = (passages[at] as Passage).enter(context);
+      const refused = entering && (await entering);
+      if (refused) return await refuse(refused, passages, at, context);
+    }
+    if (tool && !isMissing && passages.some(({ isWrite }) => isWrite)) {
       try {
         // A schema may change what it is given, and middleware has yet to see it.
-        call.validated = {
-          args: await sdk.validate(tool, hasMiddleware ? structuredClone(raw) : raw, called),
-        };
+        call.args = await sdk.validate(tool, hasMiddleware ? structuredClone(raw) : raw, called);
+        call.isValidated = true;
       } catch (error) {
         call.reject = () => toolError(reason(error));
       }
     }
-
-    for (passage of passages) {
-      const { gate, name, rule, user, tier } = passage;
-      const { ceilings } = gate.options;
-      if (isChargedAlready(passage, passages)) continue;
+    for (at = 0; at < passages.length; at++) {
+      const passage = passages[at] as Passage;
+      if (at > 0 && isChargedAlready(passage, passages)) continue;
       if (call.reject && !call.mayBeAnswered) passage.isWrite = false;
       else checkTarget(passage);
-      if (passage.isWrite) {
-        const args = (call.validated ? call.validated.args : (raw ?? {})) as ToolArguments;
-        const rows =
-          typeof rule.rows !== "function"
-            ? rule.rows
-            : call.reject
-              ? guess(rule.rows, args)
-              : rule.rows(args);
-        passage.rows = isThenable(rows) ? await rows : rows;
-      }
-      const settling = settleTasks(ceilings, user);
+      const settling = settleTasks(passage.gate.options.ceilings, passage.user);
       if (settling) await settling;
-      const { isWrite: write, rows } = passage;
-      const charge = await ceilings.charge({ user: user as string, tool: name, write, rows, tier });
-      if (!charge.allowed) return await refuse(charge, passage, passages, context);
+      const charge = await passage.spend(call.args, !call.reject);
+      if (!charge.allowed) return await refuse(charge, passages, at, context);
       passage.charge = charge;
     }
     return call;
   } catch (cause) {
-    return refuse(checkFailed(cause), passage, passages, context);
+    return refuse(checkFailed(cause), passages, at, context);
   }
 }
 
@@ -112,9 +90,10 @@ export async function release(passages: Passage[]): Promise<void> {
   }
 }
 
-async function refuse(refused: Refused, at: Passage, passages: Passage[], context: Context) {
+async function refuse(refused: Refused, passages: Passage[], at: number, context: Context) {
   await release(passages);
-  at.gate.tell(refused, at, context).catch((cause) => at.gate.sdk.report(cause));
+  const passage = passages[at] as Passage;
+  passage.tell(refused, context).catch((cause) => passage.gate.sdk.report(cause));
   return refused;
 }
 
@@ -127,14 +106,7 @@ async function isServedUnregistered(sdk: Sdk, gates: Gate[], name: string, conte
 
 /** Two guards with the same ceilings and the same user are one. */
 function isChargedAlready({ gate, user }: Passage, passages: Passage[]): boolean {
-  const { ceilings } = gate.options;
-  return passages.some(
-    (one) => one.charge && one.user === user && one.gate.options.ceilings === ceilings,
-  );
-}
-
-/** The rows of arguments that are not valid, in case middleware answers them. */
-async function guess(rows: (args: ToolArguments) => unknown, args: ToolArguments): Promise<number> {
-  const guessed = await Promise.try(rows, args).catch(() => 0);
-  return Number.isSafeInteger(guessed) ? Math.max(guessed as number, 0) : 0;
+  const isSame = (one: Passage) =>
+    one.user === user && one.gate.options.ceilings === gate.options.ceilings;
+  return passages.some((one) => one.charge && isSame(one));
 }

@@ -1,7 +1,8 @@
 // A call's way from the client to its handler, and back.
 
 import { type Admitted, admit, release } from "./admission.js";
-import type { Gate, Refused } from "./gate.js";
+import type { Gate } from "./gate.js";
+import type { Passage, Refused } from "./passage.js";
 import {
   type Context,
   type Handler,
@@ -26,26 +27,23 @@ export function guardCalls(
   middleware?: Middleware,
 ): Handler {
   /** Takes an admitted call to the handler. */
-  async function run(call: Admitted, request: Request, context: Context): Promise<Result> {
-    const { called, tool, validated } = call;
+  function run(call: Admitted, request: Request, context: Context): Promise<Result> {
     // A tool that has since taken the name was not the one that was checked.
-    const isGone = sdk.tool(called) !== tool;
-    const reject = isGone ? () => notFound(called, undefined, context) : call.reject;
-    if (reject) {
-      await settleUnwritten(call.passages);
-      return asAsked(reject(), request, context);
-    }
+    const isGone = sdk.tool(call.called) !== call.tool;
+    const reject = isGone ? () => notFound(call.called, undefined, context) : call.reject;
+    if (reject)
+      return settleUnwritten(call.passages).then(() => asAsked(reject(), request, context));
     return conclude(
       call,
       handler,
-      validated ? withValidated(request, validated.args) : request,
+      call.isValidated ? withValidated(request, call.args) : request,
       context,
     );
   }
 
   const direct: Handler = async (request, context) => {
     const call = await admit(sdk, gates, request, context, false);
-    return call.allowed ? await run(call, request, context) : refuse(call, request, context);
+    return await (call.allowed ? run(call, request, context) : refuse(call, request, context));
   };
   if (!middleware) return direct;
 
@@ -104,7 +102,8 @@ async function conclude(call: Admitted, next: Handler, request: Request, context
     return result;
   }
   const advisories: string[] = [];
-  for (const passage of passages) {
+  for (let at = 0; at < passages.length; at++) {
+    const passage = passages[at] as Passage;
     const advisory = isOpen(passage) ? await settle(passage, result) : passage.charge?.advisory;
     if (advisory) advisories.push(advisory);
   }

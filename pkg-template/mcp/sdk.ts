@@ -177,7 +177,8 @@ function checkServer(server: GuardedServer): Internals {
 
 /** The request, such that the tool's handler gets `args` with no second validation. */
 export function withValidated(request: Request, args: unknown): Request {
-  const marked = { ...(request.params?.arguments as object), [OURS]: new Validated(args) };
+  const marked: Result = { ...(request.params?.arguments as object) };
+  marked[OURS] = new Validated(args);
   return { ...request, params: { ...request.params, arguments: marked } };
 }
 

@@ -1,6 +1,6 @@
 // What a call that has run really spent.
 
-import type { Passage } from "./gate.js";
+import type { Passage } from "./passage.js";
 import type { Result } from "./sdk.js";
 import type { ToolResult } from "./types.js";
 

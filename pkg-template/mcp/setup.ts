@@ -2,7 +2,7 @@
 
 import { QuotaError } from "../input/error.js";
 import { describe, isPlain, unexpected } from "../input/given.js";
-import type { Gate, Passage } from "./gate.js";
+import type { Gate, Target } from "./gate.js";
 import type { ToolRule } from "./types.js";
 
 /** The types that each key may have. */
@@ -49,7 +49,7 @@ export function checkSetup(gate: Gate): void {
     if (isMissing(name) && !Object.hasOwn(tools, name))
       throw fault(name, `is in the policy, ${missing}`);
   }
-  for (const name of sdk.toolNames()) checkTarget(gate.open(name, sdk.tool(name), true));
+  for (const name of sdk.toolNames()) checkTarget(gate.target(name, sdk.tool(name), true));
 }
 
 /** If such a rule's name were misspelt, the real tool would not be limited any less for it. */
@@ -57,13 +57,13 @@ function maySpeakOfUnregistered({ unregistered, membersOnly, write, rows }: Tool
   return unregistered ?? (!membersOnly && (write === undefined ? rows !== undefined : !write));
 }
 
-export const lacksRows = ({ gate, name, rule, isWrite }: Passage): boolean =>
+export const lacksRows = ({ gate, name, rule, isWrite }: Target): boolean =>
   isWrite && rule.rows === undefined && gate.options.ceilings.needsRows(name);
 
 /** Also run for each call, since a tool may be registered or changed at any time. */
-export function checkTarget(passage: Passage): void {
-  const { gate, name, rule, isWrite } = passage;
-  if (lacksRows(passage)) {
+export function checkTarget(target: Target): void {
+  const { gate, name, rule, isWrite } = target;
+  if (lacksRows(target)) {
     throw fault(name, "is a write under a rows ceiling, expected `rows` or `write: false`");
   }
   if (isWrite) return;

@@ -3,7 +3,7 @@
 import type { Ceilings } from "../ceilings/types.js";
 import { within } from "../input/deadline.js";
 import { isObject } from "../input/given.js";
-import type { Passage } from "./gate.js";
+import type { Passage } from "./passage.js";
 import type { Context, Request, Result, Sdk } from "./sdk.js";
 import { settle } from "./settlement.js";
 

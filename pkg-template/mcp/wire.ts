@@ -1,7 +1,7 @@
 // Refusals and advisories as they travel, and an output schema that lets clients accept them.
 
 import { type Fields, isObject } from "../input/given.js";
-import type { Refused } from "./gate.js";
+import type { Refused } from "./passage.js";
 import type { Context, Request, Result, Tool } from "./sdk.js";
 
 const TEXT = { type: "string" };

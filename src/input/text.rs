@@ -7,12 +7,15 @@ pub(crate) struct Grouped(pub u128);
 
 impl Display for Grouped {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let digits = self.0.to_string();
-        for (index, digit) in digits.char_indices() {
-            if index > 0 && (digits.len() - index).is_multiple_of(3) {
-                f.write_char(',')?;
+        if self.0 >= 1000 {
+            Self(self.0 / 1000).fmt(f)?;
+            f.write_char(',')?;
+        }
+        let group = (self.0 % 1000) as u32;
+        for place in [100, 10, 1] {
+            if place == 1 || self.0 >= place.into() {
+                f.write_char(char::from(b'0' + (group / place % 10) as u8))?;
             }
-            f.write_char(digit)?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ import { redisStore } from "daily-quota/ceilings";
 import { Redis } from "ioredis";
 import { createClient, RESP_TYPES } from "redis";
 import { meter, passed, repeat } from "../support/ceilings.js";
+import { seeded } from "../support/random.js";
 import { startProxy, startRedis } from "../support/redis.js";
 import { DRIVERS } from "../support/stores.js";
 
@@ -69,6 +70,27 @@ for (const driver of ["redis", "ioredis"]) {
       const settling = charge.settle({ rows: 100 });
       await Promise.all([settling, onceBack(counts)]);
       assert.equal((await counts())[3], code ? 100 : 700);
+    });
+
+    test("with connections cut at random, each count is what its callers were told", async (t) => {
+      const { server, join } = await served(t, driver);
+      const proxy = await startProxy(server.port);
+      const processes = [await join(proxy.port), await join(proxy.port)];
+      const next = seeded(16).below;
+      const told = { ada: [0, 0, 0, 0], bo: [0, 0, 0, 0] };
+      const call = async () => {
+        const [user, rows, really] = [next(2) ? "ada" : "bo", next(30), next(30)];
+        const charge = await processes[next(2)].write(rows, user);
+        if (next(40) === 0) proxy.dropNextReply();
+        if (!charge.allowed) return setTimeout(10);
+        await onceBack(() => charge.settle({ rows: really }).then(() => true));
+        told[user] = told[user].map((count, at) => count + [0, 1, 1, really][at]);
+      };
+      await together(16, () => repeat(15, call));
+      for (const user of ["ada", "bo"]) {
+        for (const { counts } of processes) await onceBack(() => counts(user));
+        assert.deepEqual(await onceBack(() => processes[0].counts(user)), told[user]);
+      }
     });
 
     test("while the server is down calls fail at once, and service resumes", async (t) => {
@@ -162,15 +184,14 @@ test("a full server refuses, and its counts are exact afterwards", async (t) => 
 });
 
 test("a charge is one command, calls at one moment share it, and a key stays small", async (t) => {
-  const { client, write } = await served(t);
+  const { server, client, write } = await served(t);
   await write();
   const send = t.mock.method(client, "sendCommand");
   await together(20, () => write());
+  assert.ok(Number(server.command("strlen", KEY)) < 200);
   await repeat(2, () => write(1, "bo"));
   const commands = send.mock.calls.map((call) => call.arguments[0].name);
   assert.deepEqual(commands, ["evalsha", "evalsha", "evalsha"]);
-  await write();
-  assert.ok((await client.strlen(KEY)) < 200);
   assert.equal(Math.round((await client.ttl(KEY)) / 3600), 30);
 });
 
@@ -183,7 +204,7 @@ test("a damaged key fails the check for its user alone, and nothing is written",
 });
 
 test("a reply that cannot be read is never no usage", async () => {
-  for (const reply of [null, "OK", [], [1, [0]], [1, [0, 1, 0, 0, 0, null, 0, 0]]]) {
+  for (const reply of [null, "OK", [], [1, 1, 0], [1, 8, 0, 1, 0, 0, 0, null, 0, 0]]) {
     const answer = async () => reply;
     const { read } = meter({ store: redisStore({ eval: answer, evalSha: answer }) });
     assert.equal((await read()).cause.code, "bad-store");

@@ -13,16 +13,21 @@ export async function freePort() {
   return port;
 }
 
+const running = new Set();
+process.once("exit", () => {
+  for (const child of running) child.kill("SIGKILL");
+});
+
 /** A redis-server of our own on loopback. It keeps its data when it is stopped and started. */
 export async function startRedis(...flags) {
   const [port, dir] = [await freePort(), temporaryFolder()];
   let child;
-  process.once("exit", () => child.kill("SIGKILL"));
   const server = {
     port,
     async start() {
       const own = ["--bind", "127.0.0.1", "--port", port, "--dir", dir, "--save", "3600 1"];
       child = spawn("redis-server", [...own, ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+      running.add(child);
       for await (const line of createInterface(child.stdout)) {
         if (/ready to accept connections/i.test(line)) return void child.stdout.resume();
       }

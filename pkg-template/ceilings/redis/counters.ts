@@ -6,32 +6,24 @@ import {
   type Frame,
   include,
   isQuiet,
+  NO_PORTIONS,
   type Span,
   type Tier,
   unescaped,
 } from "../counters.js";
-import { Journal } from "./journal.js";
-import { Connection, Link } from "./link.js";
+import { Connection } from "./connection.js";
+import { Link } from "./link.js";
 import { OUTCOMES } from "./script.js";
 import { damaged, nameOf, type Seen, type Step } from "./step.js";
 
-/** What this process knows of one policy on one store. */
-interface Knowledge {
-  connection: Connection;
-  journal: Journal;
-  /** Each user who has been past 80%, to mend a store that loses them. */
-  seen: Map<string, Seen>;
-}
-
-const known = new WeakMap<Redis, Map<string, Knowledge>>();
+const known = new WeakMap<Redis, Map<string, Connection>>();
 
 export function countersInRedis(redis: Redis, frame: Frame): Counters {
   const { spans, timeoutMs } = frame;
-  const { connection, journal, seen } = known
+  const connection = known
     .getOrInsertComputed(redis, () => new Map())
-    .getOrInsertComputed(frame.policy, () => {
-      return { connection: new Connection(redis), journal: new Journal(), seen: new Map() };
-    });
+    .getOrInsertComputed(frame.policy, () => new Connection(redis));
+  const { journal, seen } = connection;
   for (const [user, { counters }] of seen) {
     if (counters.every(([, , resetsAt]) => resetsAt <= frame.now)) seen.delete(user);
   }
@@ -45,7 +37,7 @@ export function countersInRedis(redis: Redis, frame: Frame): Counters {
     const counted = {
       isAdded: outcome === OUTCOMES.done,
       counts,
-      portions: [],
+      portions: NO_PORTIONS,
       era: [born, resets],
     };
     const others: Seen["counters"] = [];

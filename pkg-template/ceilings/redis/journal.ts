@@ -2,15 +2,18 @@
 
 import { QuotaError } from "../../input/error.js";
 import { GRACE_MS } from "../counters.js";
-import type { Link } from "./link.js";
-import type { Step } from "./step.js";
+import type { Parcel, Place, Step } from "./step.js";
 
-interface Entry {
-  id: number;
-  floor: number;
+interface Link {
+  send(parcel: Parcel, timeoutMs: number): void;
+}
+
+interface Entry extends Place {
   /** Set while it waits to be sent again. */
   retry: (() => void) | undefined;
 }
+
+const NO_CHANGE: Entry = { id: 0, previous: 0, floor: 0, retry: undefined };
 
 /** With this many to be sent again, the store is failing, and calls are refused without a try. */
 const MOST_OWED = 5000;
@@ -33,8 +36,7 @@ export class Journal {
       let isSettled = false;
       const parcel = {
         step,
-        id: entry.id,
-        floor: entry.floor,
+        place: entry,
         isSent: false,
         resolve: (reply: number[]) => {
           if (isSettled) return;
@@ -66,9 +68,8 @@ export class Journal {
     const send = () => {
       clearTimeout(timer);
       entry.retry = undefined;
-      const { id, floor } = entry;
       link.send(
-        { step, id, floor, isSent: false, resolve, reject: later },
+        { step, place: entry, isSent: false, resolve, reject: later },
         Number.POSITIVE_INFINITY,
       );
     };
@@ -89,17 +90,24 @@ export class Journal {
     }
   }
 
-  #begin({ user }: Step): Entry {
-    const open = this.#open.getOrInsert(user, []);
+  #begin({ user, kind }: Step): Entry {
     // What the user is owed goes first, or it could refuse this call.
-    if (this.#owed > 0) for (const earlier of open) earlier.retry?.();
+    if (this.#owed > 0) for (const earlier of this.#open.get(user) ?? []) earlier.retry?.();
+    if (kind === "read") return NO_CHANGE;
+    const open = this.#open.getOrInsert(user, []);
     const id = ++this.#lastId;
-    const entry = { id, floor: open[0]?.id ?? id, retry: undefined };
+    const entry = {
+      id,
+      previous: open.at(-1)?.id ?? 0,
+      floor: open[0]?.id ?? id,
+      retry: undefined,
+    };
     open.push(entry);
     return entry;
   }
 
   #end({ user }: Step, entry: Entry): void {
+    if (entry === NO_CHANGE) return;
     const open = this.#open.get(user) as Entry[];
     if (open.length === 1) this.#open.delete(user);
     else open.splice(open.indexOf(entry), 1);

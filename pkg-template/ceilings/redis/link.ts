@@ -1,12 +1,11 @@
 // Carries steps to the script. Those of one turn of the event loop share a round trip.
 
 import { timedOut, within } from "../../input/deadline.js";
-import { reason, unexpected } from "../../input/given.js";
-import type { Redis, Script } from "../../stores/redis.js";
-import { storedInteger } from "../../stores/reply.js";
+import { reason } from "../../input/given.js";
 import { type Frame, LONGEST_DAY_MS } from "../counters.js";
-import { layout1Days, layout1Prefix, TAKE_ONE } from "./layout-1.js";
-import { OUTCOMES, SCRIPT } from "./script.js";
+import type { Connection } from "./connection.js";
+import { layout1Days, layout1Prefix } from "./layout-1.js";
+import { OUTCOMES } from "./script.js";
 import { decode, encode, nameOf, type Parcel } from "./step.js";
 
 interface Batch {
@@ -19,24 +18,6 @@ interface Batch {
 const STEPS_IN_A_SCRIPT = 32;
 /** A scan of a large database goes on behind the first calls. */
 const SCAN_WAIT_MS = 500;
-
-/** What outlasts a frame. */
-export class Connection {
-  readonly redis: Redis;
-  readonly script: Script;
-  readonly take: Script;
-  readonly process = 1 + Number.parseInt(crypto.getRandomValues(new Uint8Array(6)).toHex(), 16);
-  isOneSlot: boolean;
-  /** The server's clock, less `performance.now()`. */
-  clockOffset: number | undefined;
-
-  constructor(redis: Redis) {
-    this.redis = redis;
-    this.script = redis.script(SCRIPT);
-    this.take = redis.script(TAKE_ONE);
-    this.isOneSlot = !redis.isCluster;
-  }
-}
 
 export class Link {
   readonly prefix: string;
@@ -113,10 +94,12 @@ export class Link {
     await this.#search;
   }
 
-  #deliver(parcels: Parcel[], batch: Batch): Promise<unknown> {
+  async #deliver(parcels: Parcel[], batch: Batch): Promise<unknown> {
     const size = this.#connection.isOneSlot ? STEPS_IN_A_SCRIPT : 1;
     const trips = [];
     for (let first = 0; first < parcels.length; first += size) {
+      // Sent in one write, they would be answered in one, and each side would wait for the other.
+      if (first > 0 && size > 1) await new Promise((resolve) => setImmediate(resolve));
       const some = parcels.slice(first, first + size);
       trips.push(this.#trip(some, batch).catch((error) => fail(some, error)));
     }
@@ -141,8 +124,14 @@ export class Link {
     // A stalled server then drops what its callers gave up on, even if this process has ended.
     const limit = batch.deadline + clockOffset;
     const deadline = Number.isFinite(limit) && !isAgain ? limit : undefined;
-    const steps = parcels.map(encode);
-    const body = { spans: this.#spans, process, deadline, days, hasLayout1Keys: isOneSlot, steps };
+    const body = {
+      spans: this.#spans,
+      process,
+      deadline,
+      days,
+      hasLayout1Keys: isOneSlot,
+      ...encode(parcels),
+    };
 
     let replies: unknown;
     try {
@@ -153,14 +142,12 @@ export class Link {
       connection.isOneSlot = false;
       return this.#deliver(parcels, batch);
     }
-    if (!Array.isArray(replies) || replies.length !== parcels.length + 1) {
-      throw unexpected("bad-store", "Redis's reply", replies, "one for each call");
-    }
-    connection.clockOffset = storedInteger(replies[0], "Redis's time") - performance.now();
+    const [time, answers] = decode(replies, parcels.length, this.#spans.length);
+    connection.clockOffset = time - performance.now();
 
     const again: Parcel[] = [];
     for (const [at, parcel] of parcels.entries()) {
-      const reply = decode(replies[at + 1], this.#spans.length);
+      const reply = answers[at] as number[];
       if (reply[0] === OUTCOMES.layout1) await this.#take(parcel, days);
       if (reply[0] === OUTCOMES.layout1 || reply[0] === OUTCOMES.late) again.push(parcel);
       else parcel.resolve(reply);

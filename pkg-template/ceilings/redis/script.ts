@@ -2,7 +2,7 @@
 
 import { LONGEST_DAY_MS, UNCOVERED } from "../counters.js";
 import { TAKE } from "./layout-1.js";
-import { USER } from "./user.js";
+import { USER, withPlaces } from "./user.js";
 
 export const KINDS = { read: 0, charge: 1, correct: 2, grant: 3, reset: 4 } as const;
 
@@ -11,13 +11,13 @@ export const OUTCOMES = { done: 0, full: 1, late: 2, layout1: 3, damaged: 4 } as
 
 const MEND = `
 local daily = {}
-for _, span in ipairs(spans) do
-  if span[1]:sub(1, 4) == 'day:' then table.insert(daily, span) end
+for at, span in ipairs(spans) do
+  if span[1]:sub(1, 4) == 'day:' then table.insert(daily, at) end
 end
 
 local function isNewDay()
   for at = 1, #daily do
-    if not find(unpack(daily[at])) then return true end
+    if not own[daily[at]] then return true end
   end
 end
 
@@ -49,30 +49,28 @@ local function restore(seen)
 end`;
 
 const APPLY = `
--- Takes from \`room\`, which starts as the limits.
-local function fits(amounts, room)
-  for c = FIRST, #user, STRIDE do
-    local at = positions[user[c]]
-    if at and holds(c) then room[at] = room[at] - user[c + USED] + user[c + EXTRA] end
-  end
-  for at = 1, #amounts do
-    local amount = amounts[at]
-    if amount ~= ${UNCOVERED} and (amount > room[at] or room[at] < 1) then return false end
+local function fits(amounts, limits)
+  for at = 1, count do
+    local amount, room = amounts[at], limits[at] - taken[at]
+    if amount ~= ${UNCOVERED} and (amount > room or room < 1) then return false end
   end
   return true
 end
 
 -- Adds \`sign\` times each amount that is at least \`least\`.
 local function add(part, amounts, sign, least)
+  local user = user
   for at = 1, #amounts do
-    local amount, span = amounts[at], spans[at]
+    local amount = amounts[at]
     if amount ~= 0 and amount >= least then
-      local slot = change(span[1], span[2], span[3]) + part
-      local sum = user[slot] + sign * amount
-      if sum < user[slot] then user[LOWERED] = user[LOWERED] + 1 end
+      if not own[at] then own[at] = change(unpack(spans[at])) end
+      local slot, by = own[at] + part, sign * amount
+      local sum = user[slot] + by
+      if by < 0 then user[LOWERED] = user[LOWERED] + 1 end
       user[slot] = sum < 0 and 0 or sum > MOST and MOST or sum
     end
   end
+  if part == EXTRA then hasOthers = true end
 end
 
 local function apply(kind, amounts, limits, era)
@@ -94,29 +92,31 @@ end`;
 
 /** A Lua error rolls nothing back, so a user is written by one command, at the end. */
 const RUN = `
-local function run(first, kind, id, floor, at, amounts, limits, rare)
+local function run(first, kind, id, previous, floor, at, amounts, limits, rare)
   local isSound, found = pcall(load, KEYS[first])
-  if not isSound then return { ${OUTCOMES.damaged} } end
+  if not isSound then return ${OUTCOMES.damaged} end
   user, isChanged, hasGrown, now = found, false, false, at
+  survey()
   local isPeek = kind == ${KINDS.read} and not rare.seen
   if kind ~= ${KINDS.correct} and not rare.isCancel and isNewDay() then
-    if not (batch.hasLayout1Keys or rare.layout1) then return { ${OUTCOMES.layout1} } end
+    if not (batch.hasLayout1Keys or rare.layout1) then return ${OUTCOMES.layout1} end
     for day, resetsAt in ipairs(batch.days) do
       local json = rare.layout1 and rare.layout1[day] or take(KEYS[first + day], isPeek)
-      if not pcall(import, resetsAt, json) then return { ${OUTCOMES.damaged} } end
+      if not pcall(import, resetsAt, json) then return ${OUTCOMES.damaged} end
     end
-    for _, span in ipairs(daily) do change(unpack(span)) end
+    for _, at in ipairs(daily) do change(unpack(spans[at])) end
   end
   if rare.seen then restore(rare.seen) end
+  if isChanged then survey() end
 
   local outcome, before = ${OUTCOMES.done}, kind ~= ${KINDS.read} and marked(id)
   if before == -1 then outcome = ${OUTCOMES.full}
   elseif rare.isCancel then
     if before == user[RESETS] then add(kind == ${KINDS.grant} and EXTRA or USED, amounts, -1, 0) end
-    mark(id, floor, -1)
+    mark(id, previous, floor, -1)
   elseif kind ~= ${KINDS.read} and not before then
-    if time > (batch.deadline or MOST) then return { ${OUTCOMES.late} } end
-    if apply(kind, amounts, limits, rare.era) then mark(id, floor, user[RESETS])
+    if time > (batch.deadline or MOST) then return ${OUTCOMES.late} end
+    if apply(kind, amounts, limits, rare.era) then mark(id, previous, floor, user[RESETS])
     else outcome = ${OUTCOMES.full} end
   end
   if isChanged and not isPeek then
@@ -124,18 +124,20 @@ local function run(first, kind, id, floor, at, amounts, limits, rare)
     save(KEYS[first])
   end
   -- A step that was sent again is of the era in which it first ran.
-  return reply(outcome, before or user[RESETS])
+  reply(outcome, before or user[RESETS])
 end
 
-local replies, keysInStep, NONE = { time }, #KEYS / #batch.steps, {}
+local keysInStep, limits, NONE = #KEYS / #batch.steps, batch.limits, {}
 for at, step in ipairs(batch.steps) do
   local first = (at - 1) * keysInStep + 1
-  replies[at + 1] = run(first, step[1], step[2], step[3], step[4], step[5], step[6], step[7] or NONE)
+  local stop = run(first, step[1], step[2], step[3], step[4], step[5], step[6],
+    limits[step[7]], step[8] or NONE)
+  if stop then replies[size + 1], replies[size + 2], size = 1, stop, size + 2 end
 end
 return replies`;
 
 /**
- * Gives the server's time, and then for each step: its outcome, `born`, `resets`, `lowered`, each
+ * Gives the server's time, and then for each step: a length, its outcome, `born`, `resets`, `lowered`, each
  * ceiling's own count, and `ceiling, start, resetsAt, used, extra` for each other counter.
  */
-export const SCRIPT: string = [USER, TAKE, MEND, APPLY, RUN].join("\n");
+export const SCRIPT: string = withPlaces([USER, TAKE, MEND, APPLY, RUN].join("\n"));

@@ -35,13 +35,20 @@ export interface Step {
   rare: Rare | undefined;
 }
 
+/** Where a change stands among those to one user whose outcome this process does not know yet. */
+export interface Place {
+  /** Counts up in this process. */
+  id: number;
+  /** The id of the one before, or 0. */
+  previous: number;
+  /** The id of the oldest. */
+  floor: number;
+}
+
 /** A step on its way. */
 export interface Parcel {
   step: Step;
-  /** Counts up in this process. */
-  id: number;
-  /** The id of the user's oldest step whose outcome this process does not know yet. */
-  floor: number;
+  place: Place;
   isSent: boolean;
   resolve(reply: number[]): void;
   reject(error: unknown): void;
@@ -49,21 +56,39 @@ export interface Parcel {
 
 export const nameOf = ({ per, name }: Span): string => `${per}:${encodeURIComponent(name)}`;
 
-/** A list, which the script reads sooner than an object. */
-export function encode({ step, id, floor }: Parcel): unknown[] {
-  const { kind, now, amounts, limits, rare } = step;
-  const list: unknown[] = [KINDS[kind], id, floor, now, amounts, limits];
-  if (rare) list.push(rare);
-  return list;
+/** As lists, which the script reads sooner than objects. Steps of one tier share its limits. */
+export function encode(parcels: Parcel[]): { steps: unknown[][]; limits: number[][] } {
+  const tiers = new Map<number[], number>();
+  const steps = parcels.map(({ step: { kind, now, amounts, limits, rare }, place }) => {
+    const list: unknown[] = [
+      KINDS[kind],
+      place.id,
+      place.previous,
+      place.floor,
+      now,
+      amounts,
+      tiers.getOrInsert(limits, tiers.size + 1),
+    ];
+    if (rare) list.push(rare);
+    return list;
+  });
+  return { steps, limits: [...tiers.keys()] };
 }
 
-/** The script's answer to one step under a policy of this many ceilings. */
-export function decode(reply: unknown, ceilings: number): number[] {
+/** The server's time, and the answer to each of so many steps under so many ceilings. */
+export function decode(reply: unknown, steps: number, ceilings: number): [number, number[][]] {
   const numbers = Array.isArray(reply) ? reply.map(integer) : [];
-  const [outcome = -1, others] = [numbers[0], numbers.length - 4 - ceilings];
-  const isWhole = outcome > OUTCOMES.full ? numbers.length === 1 : others >= 0 && others % 5 === 0;
-  if (isWhole) return numbers;
-  throw unexpected("bad-store", "Redis's reply", reply, "a user's counters");
+  const answers: number[][] = [];
+  let next = 1;
+  while (next < numbers.length) {
+    const [length = 0, outcome = 0] = [numbers[next], numbers[next + 1]];
+    const others = length - 4 - ceilings;
+    if (outcome > OUTCOMES.full ? length !== 1 : others < 0 || others % 5 !== 0) break;
+    answers.push(numbers.slice(next + 1, next + 1 + length));
+    next += 1 + length;
+  }
+  if (next === numbers.length && answers.length === steps) return [numbers[0] as number, answers];
+  throw unexpected("bad-store", "Redis's reply", reply, "the counters of each call");
 }
 
 export const damaged = (key: string): QuotaError =>

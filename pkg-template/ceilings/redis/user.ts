@@ -3,9 +3,9 @@
 //   born, resets, times a count was lowered, marks, then for each counter:
 //   "<per>:<ceiling>", start, resets at, used, extra, restored, keep until
 //
-// `marks` lists the steps that were applied, so that one which is sent again counts once:
+// `marks` lists the runs of steps that were applied, so that one which is sent again counts once:
 //
-//   process, id, resets at the time or -1 if cancelled, the process's oldest open id, keep until
+//   process, first id, last id, resets at the time or -1 if cancelled, floor, keep until
 //
 // `keep until` is by the server's clock, so no client's clock can erase anything. Numbers are never
 // made into text, which would be most of the script's time.
@@ -16,16 +16,16 @@ const HEAD = `
 local batch, clock = cjson.decode(ARGV[1]), redis.call('TIME')
 local time, spans, process = clock[1] * 1000 + math.floor(clock[2] / 1000), batch.spans, batch.process
 local min, max, MOST, GRACE = math.min, math.max, 2 ^ 53 - 1, ${GRACE_MS}
-local BORN, RESETS, LOWERED, MARKS, FIRST = 1, 2, 3, 4, 5
-local START, END, USED, EXTRA, RESTORED, KEEP, STRIDE = 1, 2, 3, 4, 5, 6, 7
-local positions = {}
+local call, count, positions = redis.call, #spans, {}
 for at, span in ipairs(spans) do positions[span[1]] = at end
 
 -- The step in hand.
 local user, isChanged, hasGrown, now
+-- For each ceiling: the counter of its own window, and the sum of used less extra over all that hold.
+local own, taken, hasOthers = {}, {}, false
 
 local function load(key)
-  local packed = redis.call('GET', key)
+  local packed = call('GET', key)
   if not packed then return { 0, 0, 0, {} } end
   local found = cmsgpack.unpack(packed)
   assert(type(found[MARKS]) == 'table' and (#found - MARKS) % STRIDE == 0)
@@ -53,39 +53,59 @@ end
 
 local function holds(c)
   return user[c + START] <= now and now < user[c + END]
+end
+
+local function survey()
+  local user = user
+  for at = 1, count do own[at], taken[at] = false, 0 end
+  hasOthers = false
+  for c = FIRST, #user, STRIDE do
+    local at, start, resetsAt = positions[user[c]], user[c + START], user[c + END]
+    if at and start <= now and now < resetsAt then
+      local span, extra = spans[at], user[c + EXTRA]
+      taken[at] = taken[at] + user[c + USED] - extra
+      if start == span[2] and resetsAt == span[3] then own[at] = c end
+      if own[at] ~= c or extra > 0 then hasOthers = true end
+    end
+  end
 end`;
 
 const MARK = `
 -- What became of a step, if it came before.
 local function marked(id)
-  local marks = user[MARKS]
-  for m = 1, #marks, 5 do
+  local marks, outcome = user[MARKS], nil
+  for m = 1, #marks, 6 do
     if marks[m] == process then
-      if marks[m + 1] == id then return marks[m + 2] end
-      if marks[m + 3] > id then return -1 end
+      if marks[m + 4] > id then return -1 end
+      if outcome ~= -1 and marks[m + 1] <= id and id <= marks[m + 2] then outcome = marks[m + 3] end
     end
   end
+  return outcome
 end
 
--- Drops the marks that no step can ask for again.
-local function mark(id, floor, outcome)
-  local marks, n = user[MARKS], 0
-  for m = 1, #marks, 5 do
-    local isMine = marks[m] == process
-    if isMine and marks[m + 3] > floor then floor = marks[m + 3] end
-    if marks[m + 4] > time and not (isMine and (marks[m + 1] < floor or marks[m + 1] == id)) then
-      for part = 0, 4 do marks[n + 1 + part] = marks[m + part] end
-      n = n + 5
+-- Also drops the marks that no step can ask for again.
+local function mark(id, previous, floor, outcome)
+  local marks, n, first = user[MARKS], 0, id
+  for m = 1, #marks, 6 do
+    local isKept = marks[m + 5] > time
+    if marks[m] == process then
+      if marks[m + 4] > floor then floor = marks[m + 4] end
+      if marks[m + 2] == previous and marks[m + 3] == outcome then first, isKept = marks[m + 1], false end
+      if marks[m + 2] < floor then isKept = false end
+    end
+    if isKept then
+      for part = 0, 5 do marks[n + 1 + part] = marks[m + part] end
+      n = n + 6
     end
   end
-  for m = #marks, n + 6, -1 do marks[m] = nil end
-  marks[n + 1], marks[n + 2], marks[n + 3], marks[n + 4] = process, id, outcome, floor
-  marks[n + 5], isChanged = time + GRACE, true
+  for m = #marks, n + 7, -1 do marks[m] = nil end
+  marks[n + 1], marks[n + 2], marks[n + 3], marks[n + 4] = process, first, id, outcome
+  marks[n + 5], marks[n + 6], isChanged = floor, time + GRACE, true
 end`;
 
 const SAVE = `
 local function save(key)
-  if not hasGrown then return redis.call('SET', key, cmsgpack.pack(user), 'KEEPTTL') end
+  if not hasGrown then return call('SET', key, cmsgpack.pack(user), 'KEEPTTL') end
   local kept, keep = { unpack(user, 1, MARKS) }, time + GRACE
   for c = FIRST, #user, STRIDE do
     if user[c + KEEP] > time then
@@ -93,26 +113,37 @@ local function save(key)
       keep = max(keep, user[c + KEEP])
     end
   end
-  redis.call('SET', key, cmsgpack.pack(kept), 'PX', keep - time)
+  call('SET', key, cmsgpack.pack(kept), 'PX', keep - time)
 end
 
+local replies, size = { time }, 1
+
 local function reply(outcome, resets)
-  local numbers = { outcome, user[BORN], resets, user[LOWERED], 0, 0, 0, 0 }
-  for at = 5, 4 + #spans do numbers[at] = 0 end
-  for at = 8, 5 + #spans, -1 do numbers[at] = nil end
-  for c = FIRST, #user, STRIDE do
+  local replies, user, first = replies, user, size + 1
+  replies[first], replies[first + 1], replies[first + 2] = 0, outcome, user[BORN]
+  replies[first + 3], replies[first + 4], size = resets, user[LOWERED], first + 4 + count
+  for at = 1, count do
+    local c = own[at]
+    replies[first + 4 + at] = c and user[c + EXTRA] == 0 and user[c + USED] or 0
+  end
+  for c = FIRST, hasOthers and #user or 0, STRIDE do
     local at = positions[user[c]]
-    if at and holds(c) then
-      local span = spans[at]
-      if user[c + EXTRA] == 0 and user[c + END] == span[3] and user[c + START] == span[2] then
-        numbers[4 + at] = user[c + USED]
-      else
-        table.insert(numbers, at - 1)
-        for part = START, EXTRA do table.insert(numbers, user[c + part]) end
-      end
+    if at and holds(c) and (own[at] ~= c or user[c + EXTRA] > 0) then
+      replies[size + 1] = at - 1
+      for part = START, EXTRA do replies[size + 1 + part] = user[c + part] end
+      size = size + 5
     end
   end
-  return numbers
+  replies[first] = size - first
 end`;
+
+/** Lua has no constants, and reading a variable of an outer function takes time. */
+const PLACES: Record<string, number> = {
+  ...{ BORN: 1, RESETS: 2, LOWERED: 3, MARKS: 4, FIRST: 5 },
+  ...{ START: 1, END: 2, USED: 3, EXTRA: 4, RESTORED: 5, KEEP: 6, STRIDE: 7 },
+};
+
+export const withPlaces = (lua: string): string =>
+  lua.replace(/\b[A-Z]+\b/g, (word) => String(PLACES[word] ?? word));
 
 export const USER: string = [HEAD, MARK, SAVE].join("\n");
