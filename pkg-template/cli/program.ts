@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { parseDollars, parseLimit } from "../document/parse-limit.js";
 import { version } from "../generated/version.js";
 import { tzdbVersion } from "../index.js";
+import { addCeilingsCommands } from "./ceilings-commands.js";
 import { check } from "./check.js";
 import { answerHook } from "./claude-code/hook.js";
 import { status } from "./claude-code/status.js";
@@ -198,6 +199,8 @@ function createProgram(): Command {
   edit("disable", "stop enforcing the quotas, and keep them").action(async (options) =>
     (await edits()).disable(options),
   );
+
+  addCeilingsCommands(program);
 
   return program;
 }

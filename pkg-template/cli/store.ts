@@ -5,6 +5,7 @@ import { within } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
 import { reason, unreadable } from "../input/given.js";
 import { redisStore, type Store, sqliteStore } from "../stores/store.js";
+import { expandHome } from "./home.js";
 
 export interface StoreOptions {
   sqlite?: string | undefined;
@@ -26,7 +27,9 @@ export async function withStore<T>(
   if ((sqlite === undefined) === (redis === undefined)) {
     throw new QuotaError("bad-setup", "the store", "needs one of --sqlite FILE and --redis URL");
   }
-  const opened = await (sqlite === undefined ? openRedis(redis as string) : openSqlite(sqlite));
+  const opened = await (sqlite === undefined
+    ? openRedis(redis as string)
+    : openSqlite(expandHome(sqlite)));
   try {
     return await use(opened.store);
   } finally {
@@ -39,7 +42,7 @@ async function openSqlite(file: string): Promise<Opened> {
   try {
     // SQLite would create it, and a misspelt name would read as no usage.
     if (!statSync(file).isFile()) throw new Error("it is not a file");
-    const db = new DatabaseSync(file);
+    const db = new DatabaseSync(file, { timeout: CONNECT_MS });
     return { store: sqliteStore(db), close: () => db.close() };
   } catch (cause) {
     throw cause instanceof QuotaError ? cause : unreadable("bad-store", file, cause);
