@@ -1,8 +1,8 @@
-// The Settings page in Chromium, with 1,000,000 records and 100 quotas.
+// Both Settings pages in Chromium, with 1,000,000 records and 100 quotas.
 
 import { join } from "node:path";
 import { launchChromium, serve } from "../tests/support/browser.js";
-import { temporaryFolder } from "../tests/support/folder.js";
+import { startSettings } from "../tests/support/settings.js";
 import { jsonLines } from "../tests/support/transcripts.js";
 import { NOW, workload } from "../tests/support/workload.js";
 import { heading, median, sizeRow } from "./lib/measure.js";
@@ -14,27 +14,54 @@ const files = {
   "Key lineages": input.lineages,
   "Usage records": jsonLines(input.records),
 };
-const folder = temporaryFolder(files);
+const [org, lineages, records] = Object.keys(files);
 
-const [browser, site] = await Promise.all([launchChromium(), serve("www", "dist")]);
-const page = await browser.newPage();
-await page.goto(site.url);
-await page.evaluate(() => {
-  globalThis.stalls = [];
-  const note = (list) => globalThis.stalls.push(...list.getEntries().map((task) => task.duration));
-  new PerformanceObserver(note).observe({ type: "longtask" });
+const [browser, site, server] = await Promise.all([
+  launchChromium(),
+  serve("www", "dist"),
+  startSettings(
+    { after: (stop) => process.once("exit", stop) },
+    files,
+    Object.entries({ org, lineages, records }).map(([name, file]) => `--${name}=${file}`),
+  ),
+]);
+
+await measure("The static Settings page", async (page) => {
+  await page.goto(site.url);
+  for (const label of Object.keys(files)) {
+    await page.getByLabel(label).setInputFiles(join(server.folder, label));
+  }
 });
-const start = performance.now();
-for (const label of Object.keys(files))
-  await page.getByLabel(label).setInputFiles(join(folder, label));
-await page.locator("progress").waitFor();
-await page.locator("article meter").nth(99).waitFor();
-const loading = performance.now() - start;
-const stall = await page.evaluate(() => Math.max(50, ...globalThis.stalls));
+await measure("The page of daily-quota settings", (page) => page.goto(server.url));
+server.child.kill();
+await Promise.all([browser.close(), site.close()]);
 
-await page.getByRole("button", { name: "Edit team-account-0" }).click();
-await page.locator("dialog canvas[width]").waitFor();
-const previews = await page.evaluate(async () => {
+async function measure(name, load) {
+  const page = await browser.newPage();
+  await page.addInitScript(() => {
+    globalThis.stalls = [];
+    const note = (list) => globalThis.stalls.push(...list.getEntries().map((it) => it.duration));
+    new PerformanceObserver(note).observe({ type: "longtask" });
+  });
+  const start = performance.now();
+  await load(page);
+  await page.locator("article meter").nth(99).waitFor({ timeout: 120_000 });
+  const loading = performance.now() - start;
+  const stall = await page.evaluate(() => Math.max(50, ...globalThis.stalls));
+
+  await page.getByRole("button", { name: "Edit team-account-0" }).click();
+  await page.locator("dialog canvas[width]").waitFor();
+  const previews = await page.evaluate(typeAndTime);
+  await page.close();
+
+  heading(`${name}, 1,000,000 records and 100 quotas`, "");
+  sizeRow("loading", loading, undefined, "ms");
+  sizeRow("longest pause while loading (50 is the least seen)", stall, undefined, "ms");
+  sizeRow("keystroke to preview, median of 60", median(previews), 16, "ms");
+  sizeRow("keystroke to preview, slowest", Math.max(...previews), 16, "ms");
+}
+
+async function typeAndTime() {
   const times = [];
   for (let edit = 1; edit <= 60; edit++) {
     await new Promise((resume) => setTimeout(resume, 30));
@@ -52,11 +79,4 @@ const previews = await page.evaluate(async () => {
     times.push(performance.now() - start);
   }
   return times;
-});
-await Promise.all([browser.close(), site.close()]);
-
-heading("The Settings page, 1,000,000 records and 100 quotas", "");
-sizeRow("loading", loading, undefined, "ms");
-sizeRow("longest pause while loading (50 is the least seen)", stall, undefined, "ms");
-sizeRow("keystroke to preview, median of 60", median(previews), 16, "ms");
-sizeRow("keystroke to preview, slowest", Math.max(...previews), 16, "ms");
+}

@@ -5,7 +5,14 @@ export {
   withEnforcement,
 } from "./document/enforcement.js";
 export { findQuota, lineageOf } from "./document/find.js";
-export { documentOf, levelsOf, needsLineages, quotasOf, type Written } from "./document/levels.js";
+export {
+  documentOf,
+  levelsOf,
+  needsLineages,
+  quotasOf,
+  type Written,
+  withQuotas,
+} from "./document/levels.js";
 export { locate } from "./document/locate.js";
 export { parseDollars, parseLimit } from "./document/parse-limit.js";
 export { straysIn } from "./document/strays.js";

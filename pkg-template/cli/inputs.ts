@@ -30,6 +30,8 @@ export interface Options {
 export interface Reading extends Pick<SourceOptions, "decides" | "transcript"> {
   /** For a hook or a status line: it prints nothing, and may come before the first transcript. */
   isInClaudeCode?: boolean;
+  /** It prints nothing, and the caller shows the notices. */
+  isQuiet?: boolean;
 }
 
 export const NOT_ENFORCED =
@@ -105,7 +107,7 @@ export class Inputs {
 
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
-    const { isInClaudeCode } = reading;
+    const { isInClaudeCode, isQuiet = isInClaudeCode } = reading;
     const source = {
       ...reading,
       account: this.claudeCodeAccount(),
@@ -115,10 +117,10 @@ export class Inputs {
       // The user's own file is often written before Claude Code first runs, as in a new container.
       mayBeEmpty: isInClaudeCode || isUserFile(this.#options.org),
     };
-    this.transcripts = await (isInClaudeCode
+    this.transcripts = await (isQuiet
       ? claudeCodeUsage(source)
       : withProgress((onProgress) => claudeCodeUsage({ ...source, onProgress })));
-    if (!isInClaudeCode) for (const { message } of this.transcripts.notices) printError(message);
+    if (!isQuiet) for (const { message } of this.transcripts.notices) printError(message);
     ledger?.append(this.transcripts.records);
     return ledger ?? this.transcripts.records;
   }

@@ -19,6 +19,7 @@ const EXAMPLES = `
 Examples:
   daily-quota usage
   daily-quota install --usd 20
+  daily-quota settings
   daily-quota set --account personal --limit 40M --reset 05:00 --time-zone America/Chicago
   daily-quota set --budget monthly --usd 200 --per month
   daily-quota report --claude-code
@@ -47,6 +48,11 @@ function once(path: string, earlier: unknown): string {
 
 /** Whatever is not digits stays text, for the core to read or refuse. */
 const numberOrText = (text: string) => (/^\d+$/.test(text) ? Number(text) : text);
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw new InvalidArgumentError("Expected a number from 0 to 65535.");
+}
 
 const percentages = (text: string) =>
   text.split(",").map((one) => numberOrText(one.trim().replace(/%$/, "")));
@@ -87,7 +93,7 @@ function createProgram(): Command {
       .option("--lineages <file>", "a JSON array with one array of key ids per agent")
       .option("--now <instant>", "act as at this RFC 3339 time, without later records");
 
-  const question = (name: string, description: string) =>
+  const counting = (name: string, description: string) =>
     command(name, description)
       .option("--records <file>", "usage records as JSON or JSON Lines; - for standard input", once)
       .option(
@@ -95,8 +101,10 @@ function createProgram(): Command {
         "read Claude Code's transcripts as the records of --account",
         once,
       )
-      .option("--account <name>", "the account (default: the file's launch.account.name)")
-      .option("--json", "print the answer as JSON");
+      .option("--account <name>", "the account (default: the file's launch.account.name)");
+
+  const question = (name: string, description: string) =>
+    counting(name, description).option("--json", "print the answer as JSON");
 
   const edit = (name: string, description: string) =>
     command(name, description).option("--revision <hash>", "refuse if the file has since changed");
@@ -156,6 +164,13 @@ function createProgram(): Command {
     .addOption(new Option("--hook", "answer as a Claude Code hook").conflicts("json"))
     .addHelpText("after", HOOK_EXAMPLE)
     .action((options) => (options.hook ? answerHook(options) : check(options)));
+
+  counting("settings", "serve a page that shows the limits live, and edits them")
+    .option("--port <number>", "a port of 127.0.0.1 (default: any free one)", port)
+    .action(async (options, own) => {
+      const { settings } = await import("./settings/command.js");
+      await settings(options, own.getOptionValueSource("org") === "cli");
+    });
 
   withAmount(editQuota("set", "add a quota or a budget, or change it"))
     .addOption(

@@ -59,13 +59,20 @@ export function quotasIn(levels: Levels): Written[] {
 /** Every quota of a document, in the order of a report. */
 export const quotasOf = (settings: Settings): Written[] => quotasIn(levelsOf(settings));
 
-/** A document with these quotas alone. */
-export function documentOf(quotas: readonly Written[]): Settings {
+/** The document with these quotas too, as they are. Only `launchSettings` checks a write. */
+export function withQuotas(settings: Settings, quotas: readonly Written[]): Settings {
+  const own = levelsOf(settings);
   const levels = Object.entries(Object.groupBy(quotas, ({ scope }) => scope)).map(
-    ([scope, own]) => [scope, Object.fromEntries(own.map(({ id, leaf }) => [id, leaf]))],
+    ([scope, added]) => [
+      scope,
+      { ...own[scope as Scope], ...Object.fromEntries(added.map(({ id, leaf }) => [id, leaf])) },
+    ],
   );
-  return withLevels({}, Object.fromEntries(levels));
+  return withLevels(settings, Object.fromEntries(levels));
 }
+
+/** A document with these quotas alone. */
+export const documentOf = (quotas: readonly Written[]): Settings => withQuotas({}, quotas);
 
 /** Whether any quota or budget is on an account, or on a model key. */
 export function hasQuotaOn(owner: "account" | "key", levels: Levels): boolean {

@@ -4,21 +4,28 @@ import type { Ledger } from "../types.js";
 import { feed, type SourceFile } from "./source.js";
 
 /**
- * Streams a JSON array or JSON Lines of records into a new ledger. Errors name the file and line.
- * An empty file is an error, and so is one whose records name no account and no key.
+ * Streams a JSON array or JSON Lines of records, or several such files, into a new ledger. Errors
+ * name the file and line. An empty file is an error, and so is one whose records name no account
+ * and no key.
  */
-export async function readRecords(file: SourceFile): Promise<Ledger> {
-  const name = String(file.name);
+export async function readRecords(files: SourceFile | readonly SourceFile[]): Promise<Ledger> {
   const ledger = new ledgers.Ledger();
+  try {
+    for (const file of [files].flat()) await readInto(ledger, file);
+    return ledger;
+  } catch (error) {
+    ledger.dispose();
+    throw error;
+  }
+}
+
+async function readInto(ledger: Ledger, file: SourceFile): Promise<void> {
+  const name = String(file.name);
   const [core, reader] = engine.run((core) => [core, new core.RecordReader(name)] as const);
   const handle = () => ledgers.handleOf(ledger) as Handle;
   try {
     await feed(file, (part) => engine.run(() => reader.feed(part, handle())));
     engine.run(() => reader.finish(handle()));
-    return ledger;
-  } catch (error) {
-    ledger.dispose();
-    throw error;
   } finally {
     if (engine.isRunning(core)) reader.free();
   }

@@ -9,9 +9,12 @@ const MODULES = {
   transcripts: "transcripts.wasm",
 };
 
-const PARTS = [...Object.keys(MODULES), "ts", "component", "all"];
+const PARTS = [...Object.keys(MODULES), "ts", "component", "page", "all"];
 
-/** With no parts, all but the component: no JavaScript loads it, and it doubles a first build. */
+/**
+ * With no parts, all but the component, which no JavaScript loads and which doubles a first build,
+ * and the page, which only `daily-quota settings` needs.
+ */
 export async function build(parts = []) {
   const unknown = parts.find((part) => !PARTS.includes(part));
   if (unknown !== undefined) {
@@ -37,11 +40,16 @@ export async function build(parts = []) {
     if (!kept.includes(name)) rmSync(`pkg/${name}`, { recursive: true });
   }
   await Promise.all([buildModules(modules).then(bundle), isNamed("component") && buildComponent()]);
+  if (isNamed("page")) await quietly("vite", ["build", "www/served"]);
   progress("Built pkg/");
 }
 
 export async function buildWww(parts) {
   await build(parts);
-  await Promise.all([quietly("tsc", ["--project", "www"]), quietly("vite", ["build", "www"])]);
+  const pages = ["www", "www/served"];
+  await Promise.all([
+    quietly("tsc", ["--project", "www"]),
+    ...pages.map((root) => quietly("vite", ["build", root])),
+  ]);
   progress("Built www/dist/");
 }

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import axe from "axe-core";
+import { test } from "node:test";
 import { history, mayLaunch, report } from "daily-quota";
-import { launchChromium, serve } from "../support/browser.js";
 import {
   KEY_A,
   KEY_B,
@@ -15,11 +13,9 @@ import {
   unknown,
   used,
 } from "../support/fixtures.js";
-import { temporaryFolder } from "../support/folder.js";
-import { jsonLines, response } from "../support/transcripts.js";
-
-const [browser, site] = await Promise.all([launchChromium(), serve("www", "dist")]);
-after(() => Promise.all([browser.close(), site.close()]));
+import { shows } from "../support/page.js";
+import { jsonLines } from "../support/transcripts.js";
+import { LABELS, visit } from "./static.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const EARLIER = "2026-06-10T12:00:00Z";
@@ -37,49 +33,16 @@ const records = [
   unknown(1),
 ];
 const input = { settings, records, lineages, now: NOW };
-const folder = temporaryFolder({
+const files = {
   "org.json": settings,
   "usage.jsonl": jsonLines(records),
   "keys.json": lineages,
-  "none.json": [],
-  "nameless.json": { launch: { limits: { tokens: { daily: { other: leaf() } } } } },
   "bad.jsonl": jsonLines([used(1), used("x")]),
   "bad-leaf.json": organization({ lab: leaf({ timeZone: "PST" }) }),
-  "claude/history.jsonl": jsonLines([response("outside", 1000)]),
-  "claude/projects/p/s.jsonl": jsonLines([response("a", 9), response("a", 159)]),
-});
-const LABELS = { org: "Organization file", usage: "Usage records", keys: "Key lineages" };
-
-/** Opens the page. The test fails on any error, policy violation or request to elsewhere. */
-async function visit(t, options) {
-  const page = await browser.newPage({ timezoneId: "Asia/Tokyo", ...options });
-  const troubles = [];
-  page.on("pageerror", (error) => troubles.push(error));
-  page.on("console", (message) => message.type() === "error" && troubles.push(message.text()));
-  page.on(
-    "request",
-    (request) => request.url().startsWith(site.url) || troubles.push(request.url()),
-  );
-  t.after(() => page.close().then(() => assert.deepEqual(troubles, [])));
-  await page.clock.setFixedTime(NOW);
-  await page.goto(site.url);
-  const helpers = {
-    page,
-    card: (id) => page.getByRole("article").filter({ has: page.locator("h3", { hasText: id }) }),
-    dialog: page.getByRole("dialog"),
-    press: (name) => page.getByRole("button", { name, exact: true }).click(),
-    type: (name, text) => page.getByRole("dialog").getByLabel(name, { exact: true }).fill(text),
-    pick: (label, name) => page.getByLabel(label).setInputFiles(join(folder, name)),
-    async download() {
-      const [file] = await Promise.all([page.waitForEvent("download"), helpers.press("Download")]);
-      return readFileSync(await file.path(), "utf8");
-    },
-  };
-  return helpers;
-}
+};
 
 async function visitWithFiles(t) {
-  const helpers = await visit(t);
+  const helpers = await visit(t, files);
   await helpers.pick(LABELS.org, "org.json");
   await shows(helpers.page, "Open your usage records");
   assert.equal(await helpers.page.locator("meter").count(), 0);
@@ -90,14 +53,13 @@ async function visitWithFiles(t) {
   return helpers;
 }
 
-const shows = (place, words) => place.getByText(words).first().waitFor({ timeout: 10_000 });
 const grouped = (number) => number.toLocaleString("en-US");
 
 test("it opens on marked sample data, the spent quota first, under a strict policy", async (t) => {
   const { page } = await visit(t);
   await shows(page, "Sample data.");
   await shows(page, "own use of the account");
-  const states = await page.locator("article .badge").allTextContents();
+  const states = await page.locator('article:not([aria-label^="Budget"]) .badge').allTextContents();
   assert.deepEqual(states, ["Spent", "Past 80%", "Fine", "Fine", "Orphaned"]);
   const policy = await page.locator("meta[http-equiv]").getAttribute("content");
   assert.deepEqual(policy.match(/'\S*unsafe\S*'/g), ["'wasm-unsafe-eval'"]);
@@ -121,7 +83,7 @@ test("each quota's numbers are those of the Node API, and a name is only ever te
 });
 
 test("an edit is previewed as it is typed, and downloaded with all else kept", async (t) => {
-  const { press, type, dialog, card, download } = await visitWithFiles(t);
+  const { press, type, dialog, card, download, folder } = await visitWithFiles(t);
   await press("Edit lab");
   await shows(dialog, "Once it is spent");
   await dialog.locator("canvas[width]").waitFor();
@@ -227,42 +189,6 @@ test("a broken quota can be mended in the page", async (t) => {
   await shows(card("lab"), "1,234 of 100");
 });
 
-test("dropped files are told apart by what they hold", async (t) => {
-  const { page, card } = await visit(t);
-  const session = await page.context().newCDPSession(page);
-  const drop = async (...names) => {
-    const data = {
-      items: [],
-      files: names.map((name) => join(folder, name)),
-      dragOperationsMask: 1,
-    };
-    for (const type of ["dragEnter", "dragOver", "drop"]) {
-      await session.send("Input.dispatchDragEvent", { type, x: 600, y: 30, data });
-    }
-  };
-  await page.waitForFunction(() => document.ondrop);
-  await drop("keys.json", "usage.jsonl", "org.json");
-  await shows(card(KEY_A), "1,234 of 1,500");
-  assert.equal(await page.getByText("Sample").count(), 0);
-  await drop("none.json");
-  await shows(card(KEY_A), "Orphaned");
-  await shows(card("lab"), "1,234 of 2,000");
-  await drop("claude");
-  await shows(card("lab"), "159 of 2,000");
-});
-
-test("a Claude Code folder counts for the account of whichever file is open", async (t) => {
-  const { page, pick, card, press } = await visit(t);
-  await pick("Claude Code", "claude");
-  await shows(page, "No quota is set yet");
-  await pick(LABELS.keys, "keys.json");
-  await pick(LABELS.org, "org.json");
-  await shows(card("lab"), "159 of 2,000");
-  await pick(LABELS.org, "nameless.json");
-  await press("Go back to what was open");
-  await shows(card("other"), "No count");
-});
-
 test("a quota is edited by keyboard alone, and the focus comes back", async (t) => {
   const { page, card } = await visit(t);
   const focused = () => page.evaluate(() => document.activeElement.ariaLabel);
@@ -276,33 +202,3 @@ test("a quota is edited by keyboard alone, and the focus comes back", async (t) 
   await shows(card("research"), "of 1,000,000 tokens");
   assert.equal(await focused(), "Edit research");
 });
-
-for (const [colorScheme, width] of [
-  ["light", 1280],
-  ["dark", 340],
-]) {
-  test(`${colorScheme}, ${width} wide: axe finds nothing, and nothing overflows`, async (t) => {
-    const { page, press, type, pick } = await visit(t, {
-      colorScheme,
-      viewport: { width, height: 800 },
-    });
-    await page.evaluate(axe.source);
-    const audit = async () => {
-      const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-      assert.deepEqual(
-        violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-        [],
-      );
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-    };
-    await audit();
-    await press("Edit research");
-    await audit();
-    await type("Time zone", "PST");
-    await audit();
-    await press("Cancel");
-    await pick(LABELS.usage, "bad.jsonl");
-    await shows(page, "Check failed");
-    await audit();
-  });
-}

@@ -1,12 +1,10 @@
-import { render } from "preact";
-import { Workspace } from "./data/workspace.js";
-import { Page } from "./view/page.js";
+// The static page.
 
-const workspace = new Workspace(() => {
-  render(<Page workspace={workspace} count={workspace.count()} />, document.body);
-});
-workspace.showSample();
+import { LocalWorkspace } from "./data/local/workspace.js";
+import { LocalPage } from "./view/local/page.js";
+import { mount } from "./view/mount.js";
 
-addEventListener("beforeunload", (event) => {
-  if (workspace.hasUnsavedEdits) event.preventDefault();
-});
+const workspace = new LocalWorkspace();
+mount(workspace, () => <LocalPage workspace={workspace} />);
+workspace.recount();
+setInterval(() => workspace.recount(), 30_000);

@@ -1,17 +1,27 @@
 // An edit as it is being typed, and the document that it would give.
 
-import { type Leaf, type Lineages, QuotaError, type Scope, type Settings } from "daily-quota";
-import type { Write, Written } from "daily-quota/host";
-import { changesOf, findQuota, launchSettings, parseLimit } from "daily-quota/host";
+import { type Lineages, QuotaError, type Scope, type Settings } from "daily-quota";
+import { changesOf, findQuota, launchSettings, type Written } from "daily-quota/host";
+import {
+  amountOf,
+  changeOf,
+  DEFAULTS,
+  type Field,
+  fieldsOf,
+  type Typed,
+  typedOf,
+} from "./fields.js";
+import { type Documents, write } from "./write.js";
 
-export type Action = "add" | "edit" | "move" | "reset" | "remove";
-export type Field = "id" | "limit" | "reset" | "timeZone";
+export type Action = "add" | "edit" | "move" | "reset" | "remove" | "grant";
 
-export interface Draft extends Record<Field, string> {
+export interface Draft extends Typed {
   action: Action;
   scope: Scope;
   /** The quota before the edit. `id` differs from its id in a move. */
   from: Written | undefined;
+  /** The user has agreed to move a quota off the file's own account. */
+  isForced: boolean;
 }
 
 export interface Outcome {
@@ -20,81 +30,65 @@ export interface Outcome {
   errors: Partial<Record<Field | "whole", string>>;
 }
 
-/** The fields that each action lets one type in. */
-export const FIELDS: Record<Action, Field[]> = {
-  add: ["id", "limit", "reset", "timeZone"],
-  edit: ["limit", "reset", "timeZone"],
-  move: ["id"],
-  reset: [],
-  remove: [],
-};
-
-const VALID = { limit: 0, reset: "00:00", timeZone: "UTC" };
-
 export function draftOf(action: Action, from?: Written): Draft {
-  const { limit, reset, timeZone } = (from?.leaf ?? {}) as Partial<Leaf>;
-  return {
-    action,
-    from,
-    scope: from?.scope ?? "account",
-    id: action === "move" ? "" : (from?.id ?? ""),
-    limit: (limit ?? "").toLocaleString("en-US"),
-    reset: String(reset ?? VALID.reset),
-    timeZone: String(timeZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone),
-  };
+  const id = action === "move" ? "" : (from?.id ?? "");
+  const scope = from?.scope ?? "account";
+  return { ...typedOf(from?.leaf), action, from, scope, id, isForced: false };
 }
 
-export async function outcomeOf(
-  typed: Draft,
-  settings: Settings,
-  lineages: Lineages | undefined,
-): Promise<Outcome> {
-  const isNamed = FIELDS[typed.action].includes("id");
-  const draft = { ...typed, id: isNamed ? typed.id.trim() : typed.id };
-  const errors: Outcome["errors"] = {};
-  for (const field of FIELDS[draft.action]) {
-    await checkAlone(draft, field).catch((error) => {
-      errors[field] = explain(error);
-    });
-  }
-  if (isNamed && findQuota(settings, draft.scope, draft.id)) {
-    errors.id = "This one has a quota already.";
-  } else if (isNamed && draft.scope === "key" && !lineages) {
-    errors.id = "Open a lineages file first. A key quota needs it.";
-  }
-  if (Object.keys(errors).length > 0) return { errors };
+/** The id that the quota has after the edit. One that is already in the file stays as it is spelt. */
+export const idOf = (draft: Draft): string =>
+  fieldsOf(draft).includes("id") ? draft.id.trim() : draft.id;
 
+export const leavesOwnAccount = ({ action, scope, from }: Draft, settings: Settings): boolean =>
+  action === "move" && scope === "account" && from?.id === settings.launch?.account?.name;
+
+export async function outcomeOf(draft: Draft, documents: Documents, now: number): Promise<Outcome> {
+  const errors: Outcome["errors"] = {};
+  for (const field of fieldsOf(draft)) {
+    const error = await checkAlone(draft, field, documents).then(() => undefined, explain);
+    if (error) errors[field] = error;
+  }
+  const isHeld = leavesOwnAccount(draft, documents.settings) && !draft.isForced;
+  if (isHeld || Object.keys(errors).length > 0) return { errors };
   try {
-    const write = { settings, now: Date.now(), keyLineages: () => lineages ?? [] };
-    return { settings: await launchSettings({ ...write, ...writeOf(draft) }), errors };
+    return { settings: await write({ draft, now }, documents), errors };
   } catch (error) {
-    return { errors: { whole: (error as Error).message } };
+    const { code, problem, message } = error as QuotaError;
+    return { errors: code === "move-refused" ? { id: `This ${problem}.` } : { whole: message } };
   }
 }
 
 /** A write stops at its first fault. Trying each field by itself finds them all. */
-async function checkAlone(draft: Draft, field: Field): Promise<unknown> {
-  const changes =
-    field === "id"
-      ? changesOf(draft.scope, draft.id, VALID)
-      : { daily: { any: { ...VALID, [field]: typedValue(draft, field) } } };
-  return launchSettings({ settings: {}, changes, now: 0, keyLineages: () => [] });
+async function checkAlone(draft: Draft, field: Field, documents: Documents): Promise<void> {
+  const { scope, unit, per } = draft;
+  const valid = { ...DEFAULTS, unit, per, limit: "0", timeZone: "UTC", amount: "1" };
+  const typed = { ...draft, ...valid, id: "any", [field]: draft[field] };
+  // A choice of owner is wrong only in its id.
+  if (field === "owner") return;
+  if (field === "ownerId") typed.owner = draft.owner;
+  const named = field === "id" || scope !== "key" ? scope : "account";
+  const id = typed.id.trim();
+  await launchSettings({
+    settings: {},
+    changes: changesOf(named, id, changeOf(typed)),
+    grants: field === "amount" ? [{ scope: "budget", id, amount: amountOf(typed) }] : [],
+    now: 0,
+    keyLineages: () => [],
+  });
+  if (field === "id" && findQuota(documents.settings, scope, id)) {
+    throw new Error(scope === "budget" ? "This name is taken." : "This one has a quota already.");
+  }
+  const isKey = field === "id" ? scope === "key" : field === "ownerId" && draft.owner === "key";
+  if (isKey) requireLineages(documents.lineages);
 }
 
-function typedValue(draft: Draft, field: Exclude<Field, "id">): string | number {
-  return field === "limit" ? parseLimit(draft.limit) : draft[field].trim();
+function requireLineages(lineages: Lineages | undefined): void {
+  if (!lineages) throw new Error("A limit on a key needs a lineages file, and none is open.");
 }
 
-function writeOf(draft: Draft): Partial<Write> {
-  const { action, scope, id, from } = draft;
-  if (action === "reset") return { resets: [{ scope, id }] };
-  if (action === "remove") return { changes: changesOf(scope, id, null) };
-  if (action === "move" && from) return { moves: [{ scope, id: from.id, to: id }] };
-  const fields = (["limit", "reset", "timeZone"] as const).map((at) => [at, typedValue(draft, at)]);
-  return { changes: changesOf(scope, id, Object.fromEntries(fields)) };
-}
-
-function explain(error: unknown): string {
-  const problem = error instanceof QuotaError ? error.problem : String(error);
-  return `Expected ${problem.split(", expected ").at(-1)}.`;
+function explain(error: Error): string {
+  if (!(error instanceof QuotaError)) return error.message;
+  const [problem, expected] = error.problem.split(/, expected (?!.*, expected )/s);
+  return expected ? `Expected ${expected}.` : `This ${problem}.`;
 }

@@ -1,62 +1,90 @@
 import * as charts from "chart.js";
-import { wallClock } from "daily-quota";
+import { type Day, type Entry, wallClock } from "daily-quota";
+import type { Standing } from "daily-quota/survey";
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Standing } from "../data/quotas.js";
-import { compact, dateOf, grouped } from "./format.js";
+import { amount, compact, zoneTime } from "./format.js";
 
 const { Chart, BarController, BarElement, LineController, LineElement, PointElement } = charts;
 Chart.register(BarController, BarElement, LineController, LineElement, PointElement);
 Chart.register(charts.CategoryScale, charts.LinearScale, charts.Tooltip);
 
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+const UNITS = { tokens: "Tokens", usd: "Dollars" };
 
 const colour = (name: string) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
-/** The last days against the limit. It is drawn once it is near the screen. */
-export function HistoryChart({ standing }: { standing: Standing }) {
-  const { days } = standing;
+/** A daily limit against the last days. Any other window has its own days picked out. */
+export function HistoryChart({ standing: { days, entry } }: { standing: Standing }) {
+  const { per, unit, limit, timeZone, windowStart } = entry;
+  if (days.length === 0) return null;
+  if (per === "day") {
+    const colourOf = (day: Day) => (day.spent ? "spent-mark" : "bar");
+    return (
+      <DayChart {...{ days, unit, timeZone, limit, colourOf }}>
+        This limit would have stopped <strong>{days.filter((day) => day.spent).length}</strong> of
+        the last {days.length} days
+      </DayChart>
+    );
+  }
+  const colourOf = (day: Day) => (day.resetsAt > windowStart ? "accent" : "bar");
+  return (
+    <DayChart {...{ days, unit, timeZone, colourOf }}>
+      {UNITS[unit]} a day, with {per === "hour" ? "today" : `this ${per}`} picked out
+    </DayChart>
+  );
+}
+
+interface Series {
+  days: Day[];
+  unit: Entry["unit"];
+  timeZone: string;
+  limit?: number;
+  colourOf(day: Day): string;
+}
+
+/** It exists only while it is near the screen, so that hundreds of cards cost no more than ten. */
+export function DayChart({ children, ...series }: Series & { children: ComponentChildren }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [chart, setChart] = useState<charts.Chart>();
+  const [isNear, setNear] = useState(false);
+  const [isDark, setDark] = useState(darkScheme.matches);
+  const { days, unit } = series;
 
   useLayoutEffect(() => {
-    const element = canvas.current as HTMLCanvasElement;
-    const draw = () => {
-      observer.disconnect();
-      Chart.getChart(element)?.destroy();
-      setChart(createChart(element));
-    };
-    const onSeen: IntersectionObserverCallback = (seen) => seen.at(-1)?.isIntersecting && draw();
+    const onSeen: IntersectionObserverCallback = (seen) => setNear(!!seen.at(-1)?.isIntersecting);
     const observer = new IntersectionObserver(onSeen, { rootMargin: "200px" });
-    observer.observe(element);
-    const redraw = () => observer.observe(element);
-    darkScheme.addEventListener("change", redraw);
+    observer.observe(canvas.current?.parentElement as Element);
+    const onScheme = () => setDark(darkScheme.matches);
+    darkScheme.addEventListener("change", onScheme);
     return () => {
       observer.disconnect();
-      darkScheme.removeEventListener("change", redraw);
-      Chart.getChart(element)?.destroy();
+      darkScheme.removeEventListener("change", onScheme);
     };
   }, []);
 
   useLayoutEffect(() => {
-    if (chart) fill(chart, standing);
-  }, [chart, standing]);
+    const chart = isNear ? createChart(canvas.current as HTMLCanvasElement, unit) : undefined;
+    return () => chart?.destroy();
+  }, [isNear, isDark, unit]);
 
-  const stopped = days.filter((day) => day.spent).length;
-  const busiest = Math.max(...days.map(({ count }) => Number(count)));
+  useLayoutEffect(() => {
+    const chart = isNear && Chart.getChart(canvas.current as HTMLCanvasElement);
+    if (chart) fill(chart, series);
+  }, [isNear, isDark, days]);
+
+  const busiest = compact(Math.max(...days.map(({ count }) => Number(count))), unit);
   return (
     <figure class="chart">
-      <figcaption>
-        This limit would have stopped <strong>{stopped}</strong> of the last {days.length} days
-      </figcaption>
+      <figcaption>{children}</figcaption>
       <div>
-        <canvas ref={canvas} role="img" aria-label={`Tokens a day, at most ${compact(busiest)}`} />
+        <canvas ref={canvas} role="img" aria-label={`${UNITS[unit]} a day, at most ${busiest}`} />
       </div>
     </figure>
   );
 }
 
-function createChart(canvas: HTMLCanvasElement): charts.Chart {
+function createChart(canvas: HTMLCanvasElement, unit: Series["unit"]): charts.Chart {
   const ticks = { color: colour("muted"), font: { size: 11 }, maxRotation: 0, sampleSize: 3 };
   const line = {
     borderColor: colour("text"),
@@ -69,7 +97,7 @@ function createChart(canvas: HTMLCanvasElement): charts.Chart {
     data: {
       datasets: [
         { type: "line", label: "Limit", data: [], pointHoverRadius: 0, ...line },
-        { label: "Tokens", data: [], borderRadius: 2, categoryPercentage: 0.85 },
+        { label: UNITS[unit], data: [], borderRadius: 2, categoryPercentage: 0.85 },
       ],
     },
     options: {
@@ -82,25 +110,25 @@ function createChart(canvas: HTMLCanvasElement): charts.Chart {
           beginAtZero: true,
           border: { display: false },
           grid: { color: colour("line") },
-          ticks: { ...ticks, maxTicksLimit: 4, callback: (value) => compact(Number(value)) },
+          ticks: { ...ticks, maxTicksLimit: 4, callback: (value) => compact(Number(value), unit) },
         },
       },
       plugins: {
         tooltip: {
           displayColors: false,
-          callbacks: { label: ({ dataset, raw }) => `${dataset.label}: ${grouped(raw as number)}` },
+          callbacks: { label: (it) => `${it.dataset.label}: ${amount(it.raw as number, unit)}` },
         },
       },
     },
   });
 }
 
-function fill(chart: charts.Chart, { days, entry: { limit, timeZone } }: Standing): void {
+function fill(chart: charts.Chart, { days, limit, timeZone, colourOf }: Series): void {
   const [line, bars] = chart.data.datasets as [charts.ChartDataset, charts.ChartDataset];
-  const [over, under] = [colour("spent-mark"), colour("bar")];
-  chart.data.labels = days.map(({ dayStart }) => dateOf(wallClock(dayStart, timeZone)));
-  line.data = days.map(() => limit);
+  const colours = new Map(Array.from(new Set(days.map(colourOf)), (name) => [name, colour(name)]));
+  chart.data.labels = days.map(({ dayStart }) => zoneTime(wallClock(dayStart, timeZone), "date"));
+  line.data = limit === undefined ? [] : days.map(() => limit);
   bars.data = days.map(({ count }) => Number(count));
-  bars.backgroundColor = days.map((day) => (day.spent ? over : under));
+  bars.backgroundColor = days.map((day) => colours.get(colourOf(day)) as string);
   chart.update();
 }

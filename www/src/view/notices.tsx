@@ -1,50 +1,67 @@
-import type { Count, Workspace } from "../data/workspace.js";
+import { enforcementOf } from "daily-quota/host";
+import type { ComponentChildren } from "preact";
+import { attempt } from "../data/groups.js";
+import type { Workspace } from "../data/workspace.js";
+import { counted } from "./format.js";
 
-const NEEDS = {
-  records: "Open your usage records, or a Claude Code folder, to see the counts.",
-  lineages: "Open your key lineages to see the counts. Model-key quotas need them.",
+const NOT_ENFORCED = {
+  disabled: "The limits are switched off. `daily-quota enable` switches them on.",
+  unlisted:
+    'This file does not have "daily-quota" in its "limit-check" plug-ins. `daily-quota enable` adds it.',
 };
 
-/** Whatever stands between the operator and a count that can be trusted. */
-export function Notices({ workspace, count }: { workspace: Workspace; count: Count }) {
-  const { progress, settings, faults } = workspace;
-  const checks = settings.plugins?.["limit-check"];
-  const isEnabled = Array.isArray(checks) && checks.includes("daily-quota");
+/** Whatever fails a check. `children` is the way out, if there is one. */
+export function Failure(props: { workspace: Workspace; children?: ComponentChildren }) {
+  const { workspace, children } = props;
+  const { count } = workspace;
+  const { failure, faults = [] } = count.status === "counted" ? count.survey : {};
+  const causes =
+    count.status === "failed" ? count.causes : failure && [workspace.describe(failure)];
+  if (!causes && faults.length === 0) return null;
+  return (
+    <div class="notice failed" role="alert">
+      <strong>Check failed.</strong>{" "}
+      {causes
+        ? "No count is shown until this is mended."
+        : `Launches are refused under ${counted(faults.length, "limit")}, marked at the top of the list.`}
+      {causes?.map((cause) => (
+        <samp key={cause}>{cause}</samp>
+      ))}
+      {children}
+    </div>
+  );
+}
+
+/** Whatever else stands between the operator and a count that can be trusted. */
+export function Notices({ workspace: { count, edits } }: { workspace: Workspace }) {
+  const enforcement = attempt(() => enforcementOf(edits.settings), "unlisted");
   return (
     <>
-      {(workspace.isSample("organization") || workspace.isSample("records")) && (
-        <p class="notice">
-          <strong>Sample data.</strong> Choose your own files above, or drop them on the page.
-          Nothing leaves this browser.
-        </p>
-      )}
-      {progress && (
-        <label class="notice">
-          Reading {progress.name}… <progress value={progress.share} />
-        </label>
-      )}
-      {count.status === "failed" && (
-        <div class="notice failed" role="alert">
-          <strong>Check failed.</strong> No count is shown until this is mended.
-          {count.causes.map((cause) => (
-            <samp key={cause}>{cause}</samp>
-          ))}
-          {faults.size > 0 && (
-            <button type="button" onClick={() => workspace.dismissFaults()}>
-              Go back to what was open
-            </button>
-          )}
-        </div>
-      )}
-      {count.status === "waiting" && count.needs !== "reading" && (
-        <p class="notice">{NEEDS[count.needs]}</p>
-      )}
-      {count.status !== "failed" && !isEnabled && (
+      {count.status === "waiting" && <p class="notice">{count.words}</p>}
+      {count.status !== "failed" && edits.file.name !== "" && enforcement !== "enabled" && (
         <p class="notice failed">
-          <strong>Not enforced.</strong> This file does not have "daily-quota" in its "limit-check"
-          plug-ins.
+          <strong>Not enforced.</strong> <Sentence text={NOT_ENFORCED[enforcement]} />
         </p>
       )}
+      {edits.dropped.map(({ edit: { draft }, cause }) => (
+        <p class="notice caution" key={cause}>
+          <strong>
+            Your edit to <bdi>{draft.from?.id ?? draft.id}</bdi> does not fit this file.
+          </strong>
+          <samp>{cause}</samp>
+        </p>
+      ))}
+      {count.status === "counted" &&
+        count.notices.map((notice) => (
+          <p class="notice caution" key={notice}>
+            <Sentence text={notice} />
+          </p>
+        ))}
     </>
   );
+}
+
+/** Text in which backticks mark a command. */
+export function Sentence({ text }: { text: string }) {
+  return <>{text.split("`").map((part, at) => (at % 2 ? <code key={part}>{part}</code> : part))}</>;
 }

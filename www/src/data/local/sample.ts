@@ -1,7 +1,9 @@
 // An invented organization. Its usage is made up to the present, so that every state shows.
 
 import { history, Ledger, type Settings, type UsageRecord } from "daily-quota";
-import { HISTORY_DAYS } from "./quotas.js";
+
+const HISTORY_DAYS = 30;
+const DOLLARS_A_TOKEN = 0.8e-6;
 
 const [OLD_KEY, NEW_KEY, FIRED_KEY] = ["0a1b2c3d4e5f", "5f4e3d2c1b0a", "c0ffee00c0de"];
 
@@ -19,9 +21,21 @@ const keys = {
   [FIRED_KEY]: leaf(5e6, "00:00", "UTC"),
 };
 
+const budgets = {
+  "research-month": {
+    account: "research",
+    per: "month",
+    unit: "usd",
+    limit: 600,
+    reset: "05:00",
+    timeZone: "America/Chicago",
+  },
+  "all-week": { per: "week", unit: "usd", limit: 450, reset: "00:00", timeZone: "UTC" },
+} as const;
+
 export const settings: Settings = {
   plugins: { "limit-check": ["daily-quota"] },
-  launch: { account: { name: "research" }, limits: { tokens: { daily, keys } } },
+  launch: { account: { name: "research" }, limits: { tokens: { daily, keys }, budgets } },
 };
 
 export const lineages = [[OLD_KEY, NEW_KEY]];
@@ -48,7 +62,8 @@ export function sampleLedger(now: number): Ledger {
       for (let turn = 0; turn < 24; turn++) {
         const at = new Date(start + ((end - start) * turn) / 24);
         const cacheRead = Math.round((share * (limits[quota] ?? 0)) / 24);
-        records.push({ at, ...owner, input: 0, output: 0, cacheWrite: 0, cacheRead });
+        const cost = cacheRead * DOLLARS_A_TOKEN;
+        records.push({ at, ...owner, input: 0, output: 0, cacheWrite: 0, cacheRead, cost });
       }
     }
   }

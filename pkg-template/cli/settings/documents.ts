@@ -1,0 +1,85 @@
+// The organization file and the lineages, as they were at the last look.
+
+import { lstatSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { PLUGIN } from "../../document/enforcement.js";
+import { levelsOf, needsLineages } from "../../document/levels.js";
+import { decode, encodingOf } from "../../files/encoding.js";
+import { type JsonFile, readJsonFile } from "../../files/json-file.js";
+import { faultOf } from "../../survey/sift.js";
+import type { Lineages, Settings } from "../../types.js";
+import { changeJsonFile } from "../change-json-file.js";
+import { FIRST_USER_SETTINGS } from "../defaults.js";
+import { fileError } from "../file-error.js";
+import { expandHome } from "../home.js";
+import { Inputs, type Options } from "../inputs.js";
+import { revisionOf } from "../revision.js";
+import type { FileText } from "./wire.js";
+
+export type Stored<T> = JsonFile<T> & FileText & { bytes: Uint8Array };
+
+export class Documents {
+  readonly #options: Options;
+  /** What a file that does not exist yet starts as. */
+  readonly #first: Settings;
+  #organization: Stored<Settings> | undefined;
+  #lineages: Stored<Lineages> | undefined;
+
+  constructor(options: Options) {
+    const { account, claudeCode } = options;
+    const named = account === undefined ? {} : { launch: { account: { name: account } } };
+    const plain = { plugins: { "limit-check": [PLUGIN] } };
+    this.#options = options;
+    this.#first = { ...(claudeCode ? FIRST_USER_SETTINGS : plain), ...named };
+  }
+
+  get organization(): Stored<Settings> {
+    if (!this.#organization) this.reread();
+    return this.#organization as Stored<Settings>;
+  }
+
+  /** Throws, as every command does, if these settings need lineages and none were named. */
+  lineagesFor(settings: Settings): Lineages | undefined {
+    let isNeeded = false;
+    faultOf(() => {
+      isNeeded = needsLineages(levelsOf(settings));
+    });
+    if (!isNeeded) return undefined;
+    return this.#lineages ? this.#lineages.value : new Inputs(this.#options).lineages();
+  }
+
+  reread(): { organization: FileText; lineages: FileText | null } {
+    const { org, lineages } = this.#options;
+    this.#organization = read(org, this.#organization, this.#first);
+    this.#lineages = lineages === undefined ? undefined : read(lineages, this.#lineages);
+    return {
+      organization: textOf(this.#organization),
+      lineages: this.#lineages ? textOf(this.#lineages) : null,
+    };
+  }
+
+  async save(text: string, revision: string): Promise<FileText> {
+    const { org } = this.#options;
+    const { value } = readJsonFile<Settings>(org, Buffer.from(text));
+    levelsOf(value);
+    // Without a revision, the writer would take whatever the file holds by now.
+    await changeJsonFile(org, () => value, { revision: String(revision), first: this.#first });
+    return textOf(read(org, undefined));
+  }
+}
+
+const textOf = ({ name, revision, text }: FileText): FileText => ({ name, revision, text });
+
+function read<T>(path: string, earlier: Stored<T> | undefined, first?: T): Stored<T> {
+  const name = resolve(expandHome(path));
+  try {
+    const isNew = first !== undefined && !lstatSync(name, { throwIfNoEntry: false });
+    const bytes = isNew ? Buffer.from(`${JSON.stringify(first, null, 2)}\n`) : readFileSync(name);
+    const revision = isNew ? "none" : revisionOf(bytes);
+    if (earlier?.revision === revision) return earlier;
+    const file = readJsonFile<T>(name, bytes);
+    return { ...file, bytes, revision, text: decode(name, bytes, encodingOf(bytes)) };
+  } catch (thrown) {
+    throw fileError(name, thrown);
+  }
+}

@@ -1,0 +1,128 @@
+// `daily-quota settings` from the installed package, in a browser.
+
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchChromium } from "../support/browser.js";
+import { KEY_A, KEY_B, leaf, NOW, organization, used } from "../support/fixtures.js";
+import { hides, newTab, shows } from "../support/page.js";
+import { startSettings } from "../support/settings.js";
+import { jsonLines, response } from "../support/transcripts.js";
+import { consumer } from "./consumer.js";
+
+const COMMAND = join(consumer({}).folder, "node_modules/.bin/daily-quota");
+const browser = await launchChromium();
+after(() => browser.close());
+
+const FILES = {
+  "organization.json": organization({ lab: leaf(), ops: leaf() }, { [KEY_A]: leaf({ limit: 50 }) }),
+  "usage.jsonl": jsonLines([used(7, { modelKeyId: KEY_B })]),
+  "lineages.json": [[KEY_A, KEY_B]],
+};
+const COMMON = ["--lineages", "lineages.json", "--now", NOW];
+const WORDS = ["--records", "usage.jsonl", ...COMMON];
+
+async function visit(t, files = FILES, words = WORDS) {
+  const server = await startSettings(t, files, words, COMMAND);
+  const tab = await newTab(t, browser, server.url);
+  await tab.page.goto(server.url);
+  const setLimit = async (id, limit) => {
+    await tab.press(`Edit ${id}`);
+    await tab.type("Tokens a day", limit);
+    await tab.press("Change quota");
+    await shows(tab.card(id), `of ${limit} tokens`);
+  };
+  return { ...server, ...tab, setLimit, path: (name) => join(server.folder, name) };
+}
+
+test("a Claude Code user needs no flag and no file, and Save sets the first budget", async (t) => {
+  const line = (id, tokens) => jsonLines([response(id, tokens, { timestamp: new Date() })]);
+  const { page, press, card, path, run } = await visit(
+    t,
+    { "projects/p/s.jsonl": line("a", 1e5) },
+    [],
+  );
+  await shows(page, "$1.50");
+  appendFileSync(path("projects/p/s.jsonl"), line("b", 1e5));
+  await shows(page, "$3.00");
+  await page.getByRole("button", { name: /^Limit it to/ }).click();
+  await press("Add budget");
+  await press("Save");
+  await shows(page, "Nothing to save");
+  await shows(page, "does not obey these limits yet");
+  assert.equal(JSON.parse((await run("report --json")).stdout)[0].id, "day-usd");
+  assert.equal((await run("install")).status, 0);
+  await hides(page, "does not obey these limits yet");
+  await shows(card("day-usd"), "today");
+});
+
+test("counts follow the records, and the page follows the organization file", async (t) => {
+  const { card, path, run } = await visit(t);
+  await shows(card(KEY_A), "7 of 50");
+  appendFileSync(path("usage.jsonl"), jsonLines([used(93)]));
+  await shows(card("lab"), "Spent");
+  await run("set --account lab --limit 500");
+  await shows(card("lab"), "100 of 500");
+});
+
+test("Save changes only its own bytes", async (t) => {
+  const { page, press, setLimit, text } = await visit(t);
+  const before = text();
+  await setLimit(KEY_A, "60");
+  assert.equal(text(), before);
+  await press("Save");
+  await shows(page, "Nothing to save");
+  assert.equal(text(), before.replace('"limit": 50', '"limit": 60'));
+});
+
+test("a file that has changed is not overwritten, and neither side's edit is lost", async (t) => {
+  const { page, press, setLimit, run, text, tokens, alert } = await visit(t);
+  await setLimit("lab", "300");
+  await run("set --account lab --reset 06:00");
+  await run("remove --account ops");
+  const theirs = text();
+  await press("Save");
+  await shows(alert, "Nothing was overwritten");
+  await page.locator("main:not([inert])").waitFor();
+  assert.equal(text(), theirs);
+  await press("Apply my edits to the new file");
+  await hides(page, "Nothing was overwritten");
+  await press("Save");
+  await shows(page, "Nothing to save");
+  assert.deepEqual(tokens().daily, { lab: leaf({ limit: 300, reset: "06:00" }) });
+});
+
+test("a source or a file that fails takes the counts away, until it is mended", async (t) => {
+  const { page, card, alert, path, setLimit } = await visit(t);
+  await setLimit("lab", "300");
+  renameSync(path("usage.jsonl"), path("away"));
+  await shows(alert, "usage.jsonl");
+  assert.equal(await page.locator("meter").count(), 0);
+  renameSync(path("away"), path("usage.jsonl"));
+  await shows(card("lab"), "7 of 300");
+
+  const before = readFileSync(path("organization.json"));
+  writeFileSync(path("organization.json"), "{,");
+  await shows(alert, "organization.json:1");
+  assert.equal(await page.locator("meter").count(), 0);
+  writeFileSync(path("organization.json"), before);
+  await shows(card("lab"), "7 of 300");
+});
+
+test("with a server that hangs or ends, no count shows, and the edits can be kept", async (t) => {
+  const { page, card, alert, child, setLimit, download } = await visit(t);
+  await setLimit("lab", "300");
+  child.kill("SIGSTOP");
+  await shows(page, "The counts are out of date");
+  assert.equal(await page.locator("meter").count(), 0);
+  child.kill("SIGCONT");
+  await shows(card("lab"), "7 of 300");
+  child.kill();
+  await shows(alert, "The server cannot be reached");
+  assert.equal(await page.locator("meter").count(), 0);
+  assert.equal(
+    JSON.parse(await download("Download my edits")).launch.limits.tokens.daily.lab.limit,
+    300,
+  );
+});
