@@ -199,11 +199,22 @@ fn damage_is_dated_by_the_lines_around_it() {
 fn a_change_of_format_shows_in_the_newest_line() {
     let renamed = relayed(2, json!({ "inputTokens": 5 }));
     let moved = with(response(2, 5), json!({ "message": { "id": "a" }, "used": usage(5, 0) }));
-    for odd in [renamed, moved] {
+    let nulled = with(moved.clone(), json!({ "message": { "usage": null } }));
+    let reshaped = relayed(2, with(usage(5, 0), json!({ "iterations": { "first": usage(5, 0) } })));
+    let listed = json!(json!([response(2, 5)]).to_string());
+    let new_kind = json!({ "type": "reply", "timestamp": time(2), "usage": usage(5, 0) });
+    let nested = json!({ "type": "reply", "requestId": "r", "body": { "usage": usage(5, 0) } });
+    for odd in [renamed, moved, nulled, reshaped, listed, new_kind, nested] {
         let lines = [response(1, 5), odd, prompt(3), response(4, 5)];
         assert_eq!(whole(&session("a", &lines[..3])).newest_lost, Some(2));
         assert_eq!(whole(&session("a", &lines)).newest_lost, None);
     }
+}
+
+#[test]
+fn a_new_kind_of_line_that_only_names_tokens_is_no_response() {
+    let request = json!({ "type": "api-request", "requestId": "r", "max_tokens": 5 });
+    assert_eq!(whole(&session("a", &[response(1, 5), request])).unreadable, []);
 }
 
 #[test]

@@ -7,9 +7,10 @@ import type { By, UsageRow } from "./usage-rows.js";
 
 const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };
 
-export function printUsage(rows: UsageRow[], by: By): void {
+export function printUsage(rows: UsageRow[], by: By, days?: number): void {
   if (rows.length === 0) {
-    print("No usage was found in Claude Code's transcripts.");
+    const period = days === undefined ? "" : days === 1 ? " today" : ` in the last ${days} days`;
+    print(`Claude Code's transcripts show no usage${period}.`);
     return;
   }
   const most = (field: "cost" | "tokens") => rows.reduce((n, row) => Math.max(n, row[field]), 0);

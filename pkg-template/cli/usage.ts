@@ -17,6 +17,6 @@ export async function usage(options: UsageOptions): Promise<void> {
     usageRows({ ...options, prices, mayBeEmpty: true, onProgress }),
   );
   if (options.json) printJson(rows);
-  else (await import("./usage-table.js")).printUsage(rows, options.by);
+  else (await import("./usage-table.js")).printUsage(rows, options.by, options.days);
   for (const { message } of notices) (options.json ? printError : print)(message);
 }

@@ -4,6 +4,7 @@ use super::amounts::{Request, UNKNOWN_MODEL, total};
 use super::cursor::Cursor;
 use super::findings::{CostState, Findings, Kind, Place, Sighting};
 use super::line::Line;
+use super::skim::seems_billed;
 use super::stored::{key, key_of_numbers};
 use super::usage::name;
 use crate::input::json::Json;
@@ -13,13 +14,8 @@ use crate::time::instant::Instant;
 struct Senseless;
 
 impl Cursor {
-    /// Takes a whole record. `has_figure` tells whether it names tokens anywhere.
-    pub(super) fn take(
-        &mut self,
-        line: &Line<'_>,
-        has_figure: impl Fn() -> bool,
-        to: &mut Findings,
-    ) {
+    /// Takes a whole record, which was parsed from `text`.
+    pub(super) fn take(&mut self, line: &Line<'_>, text: &[u8], to: &mut Findings) {
         let at = line.at();
         if let Some(at) = at {
             self.pass_time(at, to);
@@ -42,7 +38,7 @@ impl Cursor {
                 None => (line, Kind::Main),
             };
             let at = if kind == Kind::Wrapped { line.at().or(at) } else { at };
-            if self.take_response(line, kind, at, has_figure, to).is_err() {
+            if self.take_response(line, kind, at, text, to).is_err() {
                 self.lose(at, true);
             }
         }
@@ -53,18 +49,16 @@ impl Cursor {
         line: &Line<'_>,
         kind: Kind,
         at: Option<i64>,
-        has_figure: impl Fn() -> bool,
+        text: &[u8],
         findings: &mut Findings,
     ) -> Result<(), Senseless> {
         let message = line.message.object();
         let (usage, model) = match message.map(|message| (&message.usage, &message.model)) {
             Some((Json::Object(usage), model)) => (usage, name(model).unwrap_or(UNKNOWN_MODEL)),
-            Some((Json::Null, _)) => return Ok(()),
-            Some((Json::Missing, _)) | None => {
-                let was_billed = || !line.request_id.is_absent() || has_figure();
-                return if line.is("assistant") && was_billed() { Err(Senseless) } else { Ok(()) };
+            Some((Json::Missing | Json::Null, _)) | None if !seems_billed(line, text) => {
+                return Ok(());
             }
-            Some(_) => return Err(Senseless),
+            _ => return Err(Senseless),
         };
         let (at, requests) = at.zip(usage.requests(model)).ok_or(Senseless)?;
         if requests.is_empty() {

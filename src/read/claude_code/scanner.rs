@@ -121,17 +121,17 @@ impl Scanner {
             // Nearly every line that is parsed is such a one, and needs nothing from those before it.
             Piece::Record(line, text) if line.is_plain_response() => {
                 skipped.outdated = skipped.lines.len();
-                self.cursor.take(&line, || self.words.has_figure(text), &mut self.findings);
+                self.cursor.take(&line, text, &mut self.findings);
             }
             Piece::Record(line, text) => {
                 self.catch_up(skipped);
                 let prompt = Cursor::prompt_of(&line, text).filter(|_| skim::may_be_prompt(text));
                 self.cursor.prompt = prompt.or(self.cursor.prompt);
-                self.cursor.take(&line, || self.words.has_figure(text), &mut self.findings);
+                self.cursor.take(&line, text, &mut self.findings);
             }
             Piece::Damage(text) if self.words.may_be_lost_in(text) => {
                 self.catch_up(skipped);
-                self.cursor.lose(None, false);
+                self.cursor.lose(None, skim::is_whole_response(text));
             }
             Piece::Damage(_) => {}
         }

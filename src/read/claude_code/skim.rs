@@ -1,25 +1,29 @@
 //! Finding the records in a line's bytes, and telling cheaply which lines need no parsing.
 
 use memchr::memmem::{self, Finder};
+use serde::de::IgnoredAny;
 
 use super::line::Line;
 use crate::input::json::Json;
 
 /// A record says what kind it is within this many bytes.
 const HEAD: usize = 512;
+/// The end of the name of every figure, such as `input_tokens` or `preTokens`.
+const FIGURE: &str = "kens\"";
+const ASSISTANT: &str = "\"assistant\"";
+const USAGE: &str = "\"usage\"";
 
 /// Inside a JSON string a quote is escaped, so no text that a person or a tool wrote has these words.
 #[derive(Debug)]
 pub(super) struct Words {
-    /// The end of the name of every figure, such as `input_tokens` or `preTokens`.
     figure: Finder<'static>,
     kinds: [Finder<'static>; 3],
 }
 
 impl Default for Words {
     fn default() -> Self {
-        let kinds = ["\"assistant\"", "\"usage\"", "\"cost-state\""].map(Finder::new);
-        Self { figure: Finder::new("kens\""), kinds }
+        let kinds = [ASSISTANT, USAGE, "\"cost-state\""].map(Finder::new);
+        Self { figure: Finder::new(FIGURE), kinds }
     }
 }
 
@@ -36,13 +40,9 @@ impl Words {
         self.stand_in(damage, usize::MAX) || damage.starts_with(b"{") && !is_other_kind(damage)
     }
 
-    pub fn has_figure(&self, text: &[u8]) -> bool {
-        self.figure.find(text).is_some()
-    }
-
     fn stand_in(&self, text: &[u8], head: usize) -> bool {
         let head = text.get(..head).unwrap_or(text);
-        self.kinds.iter().any(|kind| kind.find(head).is_some()) || self.has_figure(text)
+        self.kinds.iter().any(|kind| kind.find(head).is_some()) || self.figure.find(text).is_some()
     }
 }
 
@@ -51,6 +51,23 @@ fn is_other_kind(cut: &[u8]) -> bool {
     leading_type.is_some_and(|rest| !rest.starts_with(b"progress"))
         || has(cut, "\"type\":\"user\"")
         || has(cut, "\"attachment\":{")
+}
+
+/// Whether a record with no `message.usage` is a billed response all the same, in some new format.
+/// Claude Code often adds kinds of line, and some name tokens, so a figure alone is not enough.
+pub(super) fn seems_billed(line: &Line<'_>, text: &[u8]) -> bool {
+    let has_request = !line.request_id.is_absent();
+    if line.is("assistant") {
+        return has_request || has(text, FIGURE);
+    }
+    (line.usage.object().is_some() || has_request && has(text, USAGE)) && has(text, FIGURE)
+}
+
+/// Whether bytes that are no record are so for their shape, and not because they were cut.
+pub(super) fn is_whole_response(damage: &[u8]) -> bool {
+    has(damage, ASSISTANT)
+        && has(damage, FIGURE)
+        && serde_json::from_slice::<IgnoredAny>(damage).is_ok()
 }
 
 /// Results of tools stand between the lines of one response, so they are no new prompt.
