@@ -204,6 +204,20 @@ test("an index of a later layout is left as it is", async () => {
   );
 });
 
+test("a later release reads again what an earlier one could not, and forgets nothing", async () => {
+  const { count, report, path, index } = home({ [S]: line("gone", 1) });
+  await count();
+  fs.writeFileSync(path(S), line("a", 2));
+  await count();
+  sql("UPDATE files SET unreadable = '[[1,null,true]]'; UPDATE history SET reader = '999.0.0'")(
+    index,
+  );
+  assert.match((await report()).stderr, /s\.jsonl:1 cannot be read/);
+  sql("UPDATE history SET reader = '0.0.9'")(index);
+  const { stdout, stderr } = await report();
+  assert.deepEqual([JSON.parse(stdout)[0].count, stderr], [3, ""]);
+});
+
 test("prices are remembered, so a new response does not load the price list", async () => {
   const { report, path, env } = home({
     [S]: line("a", 1),

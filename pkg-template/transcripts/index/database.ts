@@ -21,7 +21,7 @@ const LAYOUT = 1;
  */
 const TABLES = `
   PRAGMA user_version = ${LAYOUT};
-  CREATE TABLE history (created INTEGER NOT NULL, isRebuilt INTEGER NOT NULL);
+  CREATE TABLE history (created INTEGER NOT NULL, isRebuilt INTEGER NOT NULL, reader TEXT NOT NULL);
   CREATE TABLE folders (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE);
   CREATE TABLE files (folder INTEGER, name TEXT, stamp INTEGER, size INTEGER, modified INTEGER,
     offset INTEGER, guard INTEGER, cursor BLOB, unreadable TEXT, PRIMARY KEY (folder, name)) WITHOUT ROWID;
@@ -156,7 +156,7 @@ function inMemory(bytes: Uint8Array): DatabaseSync {
 function blank(isRebuilt: boolean): Uint8Array {
   using db = new DatabaseSync(":memory:");
   db.exec(TABLES);
-  db.prepare("INSERT INTO history VALUES (?, ?)").run(Date.now(), Number(isRebuilt));
+  db.prepare("INSERT INTO history VALUES (?, ?, '')").run(Date.now(), Number(isRebuilt));
   return db.serialize();
 }
 

@@ -27,6 +27,15 @@ export function enrol(db: Database, folder: Folder): IndexedFolder {
   return { ...folder, id };
 }
 
+/** A later release may make sense of lines that an earlier one could not, so it reads them again. */
+export function noteReader(db: Database, release: string): void {
+  const last = db.value<string>("SELECT reader FROM history");
+  if (last === release || (last && last.localeCompare(release, "en", { numeric: true }) > 0))
+    return;
+  db.run("DELETE FROM files");
+  db.run("UPDATE history SET reader = ?", release);
+}
+
 export function isRemembered(db: Database, { id }: IndexedFolder): boolean {
   return db.get("SELECT 1 FROM parts WHERE folder = ?", id) !== undefined;
 }

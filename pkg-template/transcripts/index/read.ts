@@ -58,6 +58,7 @@ export async function readIndex(question: IndexQuestion): Promise<IndexAnswer> {
 
   const answer = await withIndex(indexPath(), async (db) => {
     const [folders, changes] = db.transaction(() => {
+      files.noteReader(db, version);
       const folders = found.map((folder) => files.enrol(db, folder));
       checkPresent(db, folders, question);
       return [folders, folders.flatMap((folder) => files.changesIn(db, folder))] as const;
