@@ -6,7 +6,9 @@ import { installChromium, installRedis } from "../scripts/lib/setup.js";
 import { run } from "../scripts/lib/shell.js";
 
 const SUITES =
-  "plugin footprint scaling host usage cli claude-code ceilings guard component www".split(" ");
+  "plugin footprint scaling host shared usage cli claude-code ceilings guard component www".split(
+    " ",
+  );
 
 await buildWww(["all"]);
 installRedis();

@@ -21,3 +21,6 @@ export { changesOf, launchSettings } from "./document/write.js";
 export { createLimits } from "./host/limits.js";
 export type * from "./host/types.js";
 export { pollSettledAfterTick } from "./host/watcher.js";
+export type { RedisClient } from "./stores/redis.js";
+export type { SqliteDatabase } from "./stores/sqlite.js";
+export { memoryStore, redisStore, type Store, sqliteStore } from "./stores/store.js";

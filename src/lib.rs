@@ -25,6 +25,7 @@ mod component;
 mod input;
 #[cfg(feature = "js")]
 pub mod js;
+pub mod log;
 mod quota;
 pub mod read;
 mod time;

@@ -40,11 +40,11 @@ export async function check(options: CheckOptions): Promise<void> {
 
 /** Asks as a host would, so the answer is the one that a host with these files gives. */
 export async function judge(options: CheckOptions, reading?: Reading): Promise<Verdict> {
-  const { harness, key, records } = options;
+  const { harness, key, records, sqlite, redis } = options;
   const inputs = new Inputs(options);
-  if (key !== undefined && records === undefined) {
+  if (key !== undefined && (records ?? sqlite ?? redis) === undefined) {
     throw new Error(
-      "--key needs --records. Transcripts name no model key, so its count would be 0.",
+      "--key needs --records or a store. Transcripts name no model key, so its count would be 0.",
     );
   }
 

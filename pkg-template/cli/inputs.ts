@@ -23,6 +23,9 @@ export interface Options {
   account?: string;
   records?: string;
   claudeCode?: string | true;
+  sqlite?: string;
+  redis?: string;
+  name?: string;
   json?: true;
 }
 
@@ -89,9 +92,10 @@ export class Inputs {
 
   /** The records of every source, whole for at least the last `days` days. */
   async records(days: number, reading: Reading = {}): Promise<Input["records"]> {
-    const { records, claudeCode } = this.#options;
-    if (records === undefined && claudeCode === undefined) {
-      const problem = "is missing, expected --records FILE or --claude-code";
+    const { records, claudeCode, sqlite, redis, name } = this.#options;
+    const isInStore = (sqlite ?? redis ?? name) !== undefined;
+    if (records === undefined && claudeCode === undefined && !isInStore) {
+      const problem = "is missing, expected --records FILE, --claude-code, --sqlite or --redis";
       throw new QuotaError("bad-records", "a source of records", problem);
     }
     // Asking first finds a bad quota before a long read, and not after it.
@@ -105,6 +109,7 @@ export class Inputs {
       }),
     );
 
+    if (isInStore) return (await import("./store-source.js")).storedUsage(this.#options);
     const ledger = records === undefined ? undefined : await readRecordFile(records);
     if (claudeCode === undefined) return ledger as Ledger;
     const { isInClaudeCode, isQuiet = isInClaudeCode } = reading;

@@ -93,6 +93,9 @@ function createProgram(): Command {
       .option("--lineages <file>", "a JSON array with one array of key ids per agent")
       .option("--now <instant>", "act as at this RFC 3339 time, without later records");
 
+  const store = (flags: string, description: string) =>
+    new Option(flags, description).argParser(once).conflicts(["records", "claudeCode"]);
+
   const counting = (name: string, description: string) =>
     command(name, description)
       .option("--records <file>", "usage records as JSON or JSON Lines; - for standard input", once)
@@ -101,6 +104,9 @@ function createProgram(): Command {
         "read Claude Code's transcripts as the records of --account",
         once,
       )
+      .addOption(store("--sqlite <file>", "the usage that hosts share in this database"))
+      .addOption(store("--redis <url>", "the same, in this Redis").conflicts("sqlite"))
+      .option("--name <name>", 'the hosts\' name for their usage there (default: "default")')
       .option("--account <name>", "the account (default: the file's launch.account.name)");
 
   const question = (name: string, description: string) =>

@@ -1,20 +1,21 @@
 // What the host's functions say at one moment, and what the enabled plug-ins make of it.
 
 import { enabledPlugins, PLUGIN } from "../document/enforcement.js";
-import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
-import { isThenable, within } from "../input/deadline.js";
+import { levelsOf, needsLineages } from "../document/levels.js";
+import { isThenable } from "../input/deadline.js";
 import { QuotaError } from "../input/error.js";
-import { describe, type Fields, isObject, reading, unexpected } from "../input/given.js";
-import { engine } from "../plugin/shared.js";
-import { type OwnerField, standIn } from "../plugin/stand-ins.js";
-import type { Entry, Input, Settings, Subject } from "../types.js";
+import { describe, isObject, unexpected } from "../input/given.js";
+import type { Question } from "../plugin/mirror.js";
+import type { Entry, Input, Ledger, Settings, Subject } from "../types.js";
 import type { Notices } from "./notices.js";
-import type { Launch, LimitCheck, LimitsOptions, Reason } from "./types.js";
+import { subjectOf } from "./subject.js";
+import type { Supplies } from "./supplies.js";
+import type { Launch, LimitCheck, LimitsOptions, OwnRecords, Reason } from "./types.js";
 
 export class Situation {
   readonly #settings: Settings;
   readonly #plugins: [name: string, plugin: LimitCheck][];
-  /** Nothing is fetched when no plug-in is enabled. */
+  /** Nothing is fetched when no plug-in is enabled, but for the time that a store's holds need. */
   readonly #input: Input | undefined;
 
   private constructor(settings: Settings, plugins: [string, LimitCheck][], input?: Input) {
@@ -23,36 +24,48 @@ export class Situation {
     this.#input = input;
   }
 
-  static async of(settings: Settings, host: LimitsOptions, timeoutMs: number): Promise<Situation> {
+  static async of(settings: Settings, host: LimitsOptions, supplies: Supplies): Promise<Situation> {
     const hasKeyQuota = needsLineages(levelsOf(settings));
     const plugins = enabledPlugins(settings).map((name) => findPlugin(host.plugins, name));
-    if (plugins.length === 0) return new Situation(settings, plugins);
+    const hasStore = host.store !== undefined;
+    if (plugins.length === 0 && !hasStore) return new Situation(settings, plugins);
 
-    const ask = async <T>(name: string, supply: () => T | PromiseLike<T>) =>
-      within(timeoutMs, `${name}()`, supply());
-    const [records, lineages] = await Promise.all([
-      ask("records", () => host.records()),
-      hasKeyQuota ? ask("lineages", () => host.lineages?.()) : undefined,
-    ]);
+    const fetches = [
+      hasStore ? undefined : supplies.call("records", () => (host as OwnRecords).records()),
+      hasKeyQuota && plugins.length > 0
+        ? supplies.call("lineages", () => host.lineages?.())
+        : undefined,
+    ] as const;
+    const [records, lineages] = fetches.some(Boolean) ? await Promise.all(fetches) : [];
     // Read last, so that a slow fetch cannot leave the question in yesterday.
-    const now = await ask("now", () => (host.now ? host.now() : Date.now()));
-    return new Situation(settings, plugins, { settings, records, lineages, now });
+    const now = await supplies.now();
+    return new Situation(settings, plugins, { settings, records, lineages, now } as Input);
+  }
+
+  get isEnforced(): boolean {
+    return this.#plugins.length > 0;
+  }
+
+  /** Gives it a store's records. */
+  count(records: Ledger): void {
+    (this.#input as Input).records = records;
   }
 
   subjectOf(launch: Launch): Subject {
-    if (!isObject(launch)) throw unexpected("bad-subject", "launch", launch, "{ harness }");
-    const { harness, account, modelKeyId } = launch;
-    if (account === undefined) this.#refuseStandIn(launch, "account");
-    if (modelKeyId === undefined) this.#refuseStandIn(launch, "modelKeyId");
-    return {
-      account: account === undefined ? this.#accountOf(harness) : account,
-      modelKeyId: modelKeyId ?? null,
-    };
+    return subjectOf(launch, this.#settings, this.isEnforced);
   }
 
-  /** The first plug-in's refusal, if any refuses. */
-  refusal(method: "mayLaunch" | "mustStop", subject: Subject): Reason | undefined {
+  /** What a store's mirror is asked. It has no quotas unless this package's plug-in is enabled. */
+  ownInput(subject?: Subject): Question {
+    const { lineages, now } = this.#input as Input;
+    const settings = this.#plugins.some(([name]) => name === PLUGIN) ? this.#settings : {};
+    return { settings, lineages, now, subject, strict: true };
+  }
+
+  /** The first plug-in's refusal, if any but `except` refuses. */
+  refusal(method: "mayLaunch" | "mustStop", subject: Subject, except?: string): Reason | undefined {
     for (const [name, plugin] of this.#plugins) {
+      if (name === except) continue;
       const answer: unknown = plugin[method]({ ...this.#inputOf(name), subject });
       if (answer === null) continue;
       if (isObject(answer) && isText(answer.code) && isText(answer.message)) {
@@ -79,25 +92,6 @@ export class Situation {
 
   #inputOf(name: string): Input {
     return { ...(this.#input as Input), ...(name === PLUGIN && { strict: true }) };
-  }
-
-  #refuseStandIn(launch: Fields, field: OwnerField): void {
-    if (this.#plugins.length === 0) return;
-    const words = engine.run((core) =>
-      reading("bad-subject", "the launch", () => standIn(core, launch, field)),
-    );
-    if (words) throw new QuotaError("bad-subject", `the launch's ${field}`, `is ${words}`);
-  }
-
-  #accountOf(harness: unknown): string | null {
-    if (harness === "pi") return null;
-    const name = this.#settings.launch?.account?.name;
-    if (harness === "claude-code" && isText(name)) return name;
-    const hasAccountQuota = hasQuotaOn("account", levelsOf(this.#settings));
-    if (!hasAccountQuota || this.#plugins.length === 0) return null;
-    throw harness === "claude-code"
-      ? unexpected("unknown-account", "launch.account.name", name, "the launch's account")
-      : unexpected("unknown-account", "harness", harness, '"claude-code", "pi" or an account');
   }
 }
 

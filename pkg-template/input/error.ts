@@ -14,6 +14,7 @@ export type ErrorCode =
   | "bad-call"
   | "bad-setup"
   | "bad-store"
+  | "store-lost"
   | "bad-plugin"
   | "since-refused"
   | "proxy-key-refused"

@@ -4,7 +4,7 @@ import type { Checked } from "./checked.js";
 import type { Core } from "./core.js";
 import { givenOwner } from "./stand-ins.js";
 
-export const [MAY_LAUNCH, REPORT, HISTORY] = [0, 1, 2];
+export const [MAY_LAUNCH, REPORT, HISTORY, HOLD, CROSSINGS] = [0, 1, 2, 3, 4];
 
 /** One question's arguments, as `src/js/plugin/quotas.rs` reads them, and then its answers. */
 export class Call extends Answers {
@@ -37,7 +37,7 @@ export class Call extends Answers {
 }
 
 function subjectOf(core: Core, method: number, { subject }: Fields): Given[] {
-  if (subject === undefined && method === REPORT) return [];
+  if (subject === undefined && (method === REPORT || method === CROSSINGS)) return [];
   if (isObject(subject))
     return [givenOwner(core, subject, "account"), givenOwner(core, subject, "modelKeyId")];
   throw unexpected("bad-subject", "subject", subject, "{ account, modelKeyId }");

@@ -12,6 +12,9 @@ export interface Ledgers {
   handleOf(records: unknown): Handle | undefined;
 }
 
+/** What each `Ledger` class is made of, since a plug-in counts only its own ledgers. */
+export const makers = new WeakMap<object, [Engine, Ledgers]>();
+
 /** Each new name gets the next number, after 0 for no account. */
 class AllAccounts implements Accounts {
   readonly names = [""];
@@ -111,5 +114,6 @@ export function createLedgers(engine: Engine): Ledgers {
     }
   }
 
+  makers.set(Ledger, [engine, { Ledger, handleOf }]);
   return { Ledger, handleOf };
 }

@@ -33,6 +33,10 @@ pub enum Code {
     NoCost,
     /// A move that would overwrite a quota, or lift a limit.
     MoveRefused,
+    /// A line of a shared log that cannot be read.
+    BadStore,
+    /// A shared log that has lost usage which a quota counts.
+    StoreLost,
     /// An input past one of the limits.
     TooLarge,
 }
@@ -54,6 +58,8 @@ impl Code {
             Self::NoSuchQuota => "no-such-quota",
             Self::NoCost => "no-cost",
             Self::MoveRefused => "move-refused",
+            Self::BadStore => "bad-store",
+            Self::StoreLost => "store-lost",
             Self::TooLarge => "too-large",
         }
     }

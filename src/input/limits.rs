@@ -19,6 +19,8 @@ pub const HISTORY_CELLS: usize = 1_000_000;
 pub const LEDGER_OWNERS: usize = 1_000_000;
 /// Bytes of account, launch and turn names in one ledger.
 pub const LEDGER_TEXT: usize = 256 << 20;
+/// Open holds in one mirror of a log.
+pub const OPEN_HOLDS: usize = 1_000_000;
 /// Ceilings in one policy.
 pub const CEILINGS: usize = 1_000;
 /// Bytes in one policy, as JSON.

@@ -1,5 +1,6 @@
 //! The id of a model key.
 
+use std::fmt::{self, Write};
 use std::num::NonZeroU64;
 
 use crate::input::given::Given;
@@ -27,6 +28,17 @@ impl KeyId {
 
     pub(crate) fn read(given: &Given) -> Option<Self> {
         Self::parse(given.text()?.as_bytes())
+    }
+}
+
+/// In lower case.
+impl fmt::Display for KeyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = self.bits().to_le_bytes();
+        let (head, tail) =
+            (bytes.iter().map(|it| it & 0xf), bytes.iter().skip(4).map(|it| it >> 4));
+        let mut digits = head.chain(tail).filter_map(|nibble| char::from_digit(nibble.into(), 16));
+        digits.try_for_each(|digit| f.write_char(digit))
     }
 }
 

@@ -51,6 +51,24 @@ impl Entry<'_> {
         sentences.join(" ")
     }
 
+    /// What a hold is told when its `amount` is more than is left.
+    pub(crate) fn misfit(&self, amount: u128) -> String {
+        let shown = |amount| match self.quota.unit {
+            Unit::Tokens => format!("{} tokens", Grouped(amount)),
+            Unit::Usd => dollars(amount, amount).1,
+        };
+        let outlook = match amount > self.quota.limit {
+            true => "It is more than the limit, so waiting will not help.".into(),
+            false => self.outlook(),
+        };
+        format!(
+            "A call of {} does not fit. {} has {} left, with open holds counted. {outlook}",
+            shown(amount),
+            name(self.quota),
+            shown(self.remaining)
+        )
+    }
+
     fn used(&self) -> String {
         let (quota, most) = (self.quota, self.quota.limit + self.extra);
         let (used, most) = match quota.unit {

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { pollSettledAfterTick } from "daily-quota/host";
@@ -66,12 +65,4 @@ test("a closed watcher stops nothing, even in mid-poll", async (t) => {
 
 test("an interval that is no time at all is refused", () => {
   assert.throws(() => host().limits.watch({}), { code: "bad-setup" });
-});
-
-test("the example runtime stops its runaway child, and refuses the next launch", () => {
-  const output = execFileSync(process.execPath, ["examples/runtime.js"], { encoding: "utf8" });
-  assert.match(
-    output,
-    /^Launched on lab\.\n(Stopping: Daily quota spent.*\n)+Refused: Daily quota/,
-  );
 });

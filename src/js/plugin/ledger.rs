@@ -1,16 +1,22 @@
 //! The records behind a JavaScript `Ledger`.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
 use super::columns::Columns;
 use super::moments::moment;
+use crate::log::Mirror;
 
 /// It is borrowed only between calls to JavaScript, where a record's getter may call back in.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Ledger(pub(super) RefCell<crate::Ledger<JsValue>>);
+pub struct Ledger {
+    /// A plain ledger is the mirror of no log.
+    pub(super) mirror: Rc<RefCell<Mirror<JsValue>>>,
+    pub(super) with_holds: bool,
+}
 
 #[wasm_bindgen]
 impl Ledger {
@@ -22,29 +28,29 @@ impl Ledger {
 
     /// How many records it holds.
     pub fn size(&self) -> usize {
-        self.0.borrow().size()
+        self.mirror.borrow().ledger.size()
     }
 
     /// Takes all of an array's records, or none.
     pub fn append(&self, columns: &Columns) -> Result<(), JsValue> {
         let batch = columns.batch();
-        self.0.borrow_mut().append(batch)
+        self.mirror.borrow_mut().ledger.append(batch)
     }
 
     /// Starts again, with no records, fault or prune.
     pub fn clear(&self) {
-        self.0.take();
+        self.mirror.take();
     }
 
     /// Forgets a failed append.
     #[wasm_bindgen(js_name = clearFault)]
     pub fn clear_fault(&self) {
-        self.0.borrow_mut().clear_fault();
+        self.mirror.borrow_mut().ledger.clear_fault();
     }
 
     /// Drops the records stamped before an instant.
     pub fn prune(&self, before: JsValue) -> Result<(), JsValue> {
-        self.0.borrow_mut().prune(moment(before, "before")?);
+        self.mirror.borrow_mut().ledger.prune(moment(before, "before")?);
         Ok(())
     }
 }

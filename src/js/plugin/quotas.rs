@@ -7,6 +7,7 @@ use super::answers::{Answers, amount};
 use super::columns::Columns;
 use super::document::written;
 use super::ledger::Ledger;
+use super::mirror::MirrorCall;
 use super::moments::{moment, until};
 use crate::js::from_js;
 use crate::quota::owner::Owner;
@@ -18,7 +19,7 @@ extern "C" {
     #[wasm_bindgen(extends = Answers)]
     pub type Call;
 
-    /// `mayLaunch`, `report` or `history`, as 0, 1 or 2.
+    /// `mayLaunch`, `report` or `history`, as 0, 1 or 2. A hold is 3, and the thresholds crossed are 4.
     #[wasm_bindgen(method, getter)]
     fn method(this: &Call) -> u8;
     #[wasm_bindgen(method, getter)]
@@ -89,7 +90,7 @@ impl Quotas {
         from: JsValue,
         through: JsValue,
     ) -> Result<Vec<Array>, JsValue> {
-        let ledger = ledger.0.borrow();
+        let ledger = &ledger.mirror.borrow().ledger;
         let all = ledger.uncovered(&self.0, moment(from, "from")?, until(through)?).into_iter();
         let tuple = |it: Uncovered<'_>| {
             Array::of3(&it.account.into(), &amount(it.tokens, Unit::Tokens), &it.at_most.into())
@@ -117,6 +118,14 @@ impl Quotas {
                     (self.0.report(subject.as_ref(), records, terms)?, call.is_detailed());
                 entries.iter().for_each(|entry| call.take_entry(entry, is_detailed));
             }
+            (method @ (3 | 4), subject) if let Source::Ledger(ledger) = records => {
+                let entries = self.0.report(subject.as_ref(), records, terms)?;
+                let call = call.unchecked_ref::<MirrorCall>();
+                match subject.filter(|_| method == 3) {
+                    Some(subject) => call.hold(ledger, &self.0, (&subject, terms.now), &entries)?,
+                    None => call.tell_crossings(ledger, &entries),
+                }
+            }
             _ => {
                 let histories =
                     self.0.history(check_days(&from_js(call.days())?)?, records, terms)?;
@@ -133,6 +142,7 @@ fn normalize(name: &str) -> String {
     JsString::from(name).normalize("NFKC").to_lower_case().into()
 }
 
+#[derive(Clone, Copy)]
 enum Source<'a> {
     Columns(&'a Columns),
     Ledger(&'a Ledger),
@@ -144,7 +154,9 @@ impl Records for Source<'_> {
     fn count(self, question: &Question<'_>) -> Result<Vec<Count>, JsValue> {
         match self {
             Self::Columns(columns) => columns.count(question),
-            Self::Ledger(ledger) => ledger.0.borrow_mut().count(question),
+            Self::Ledger(ledger) => {
+                ledger.mirror.borrow_mut().counting(ledger.with_holds).count(question)
+            }
         }
     }
 }

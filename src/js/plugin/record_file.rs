@@ -34,5 +34,5 @@ fn append(mut batch: Batch, ledger: &Ledger) -> Result<(), JsValue> {
     for name in &mut batch.accounts {
         *name = name.replace('\u{ffff}', "\u{ffff}ffff");
     }
-    ledger.0.borrow_mut().append(Ok(batch))
+    ledger.mirror.borrow_mut().ledger.append(Ok(batch))
 }
