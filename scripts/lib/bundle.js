@@ -1,6 +1,6 @@
 // pkg-template to pkg: each entry that package.json exports, with its types, and the command.
 
-import { chmodSync, copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, globSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import { build } from "rolldown";
 import { progress, quietly } from "./shell.js";
@@ -17,7 +17,7 @@ export async function bundle() {
   progress("Checking and bundling the TypeScript");
   const version = `export const version: string = "${manifest.version}";\n`;
   writeFileSync("pkg-template/generated/version.ts", version);
-  copyFileSync("src/component/limit-check.wit", "pkg/limit-check.wit");
+  for (const path of globSync("src/component/*.wit")) copyFileSync(path, `pkg/${basename(path)}`);
   copyFileSync("tests/cases/conformance.json", "pkg/conformance.json");
   await Promise.all([bundleEntries(), bundleCommand()]);
   await quietly("tsc", []);

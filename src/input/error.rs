@@ -7,6 +7,8 @@ use crate::input::given::Given;
 /// Which kind of input was bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Code {
+    /// The list of quotas as a whole.
+    BadSettings,
     /// A quota's id, limit, reset or zone.
     BadLeaf,
     /// An instant, wherever it stands.
@@ -45,6 +47,7 @@ impl Code {
     /// The code as hosts see it.
     pub fn as_str(self) -> &'static str {
         match self {
+            Self::BadSettings => "bad-settings",
             Self::BadLeaf => "bad-leaf",
             Self::BadTime => "bad-time",
             Self::BadSubject => "bad-subject",

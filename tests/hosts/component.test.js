@@ -1,22 +1,25 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { PYTHON } from "../../scripts/lib/setup.js";
 import { assertConforms } from "../support/conformance.js";
 import { examplesIn } from "../support/docs.js";
+import { NOW } from "../support/fixtures.js";
 import { plainAnswer, typedArguments } from "../support/typed.js";
 import { workload } from "../support/workload.js";
-import { consumer, tool } from "./consumer.js";
+import {
+  cases,
+  component,
+  folder,
+  installed,
+  plugin,
+  require,
+  run,
+  transpiled,
+} from "./component.js";
+import { tool } from "./consumer.js";
 
-const { folder, run } = consumer();
-const require = createRequire(join(folder, "package.json"));
-const component = require.resolve("daily-quota/component.wasm");
-const cases = require("daily-quota/conformance.json").filter((one) => !one.javascriptOnly);
-
-run(tool("jco"), ["transpile", component, "--out-dir", "limit-check"]);
-const { check, ledgers } = await import(join(folder, "limit-check/component.js"));
+const { check, ledgers } = await transpiled();
 
 /** Each gives what answers questions about `records`. */
 const HOLDERS = {
@@ -42,30 +45,37 @@ function underJco(holderOf, call, input) {
 test("the component imports nothing, and its WIT is beside it", () => {
   const world = run(tool("jco"), ["wit", component]);
   assert.match(world, /export daily-quota:limit-check\/check@2\.0\.0;/);
+  assert.match(world, /export daily-quota:limits\/limits@1\.0\.0;/);
   assert.doesNotMatch(world, /\bimport\b/);
   const wit = readFileSync(require.resolve("daily-quota/limit-check.wit"), "utf8");
   assert.match(wit, /^package daily-quota:limit-check@2\.0\.0;/);
+  const general = readFileSync(require.resolve("daily-quota/limits.wit"), "utf8");
+  assert.match(general, /^package daily-quota:limits@1\.0\.0;/);
 });
 
 for (const [holder, holderOf] of Object.entries(HOLDERS)) {
-  test(`every case conforms under jco, with records in a ${holder}`, () => {
+  test(`check: every case conforms under jco, with records in a ${holder}`, () => {
     assert.ok(cases.length > 100);
     for (const one of cases) assertConforms(one, underJco(holderOf, one.call, one.input));
   });
 
-  test(`its whole answers for a ${holder} are the package's, past 2^64 too`, () => {
+  test(`check: its whole answers for a ${holder} are the package's, past 2^64 too`, () => {
     const input = {
       ...workload({ records: 30_000, hours: 1, unknownShare: 0.1 }),
       subject: undefined,
     };
     for (const record of input.records) record.cacheRead = Number.MAX_SAFE_INTEGER;
     const { answer } = underJco(holderOf, "report", input);
-    assert.deepEqual(answer, require("daily-quota").report(input));
+    const entries = plugin.report(input);
+    assert.deepEqual(
+      answer,
+      entries.map(({ per, unit, windowStart, state, passed, extra, ...rest }) => rest),
+    );
     assert.ok(BigInt(answer[0].count) > 2n ** 64n);
   });
 }
 
-test("after a failed append, that ledger gives the error for good, and no other does", () => {
+test("check: after a failed append, that ledger gives the error for good, and no other does", () => {
   const typed = typedArguments(workload({ records: 10 }));
   const { records } = typed[0];
   const [spoilt, sound] = [records, records].map(HOLDERS.ledger);
@@ -78,30 +88,20 @@ test("after a failed append, that ledger gives the error for good, and no other 
   }
 });
 
-test("every case conforms under Wasmtime, and an error or a trap refuses", () => {
-  const calls = cases.map(({ call, input }) => [call, ...typedArguments(input)]);
-  const input = JSON.stringify(calls, (_, value) =>
-    typeof value === "bigint" ? { bigint: String(value) } : value,
-  );
-  const script = ["-B", resolve("tests/hosts/wasmtime_cases.py"), component];
-  const found = JSON.parse(
-    run(PYTHON, script, { input, env: { PYTHONPATH: resolve("examples") } }),
-  );
-  for (const [index, example] of cases.entries()) {
-    for (const { error, answer } of [found.fromLists[index], found.fromLedgers[index]]) {
-      assertConforms(example, error ? { error } : { answer: plainAnswer(answer) });
-    }
-  }
-  assert.match(found.badInput, /^check failed: bad-record: records\[0\]\.input/);
-  assert.match(found.outOfFuel, /^check failed: .*fuel/);
-  assert.match(found.outOfMemory, /^check failed: .*trap/);
+test("check: it answers a question that leaves out every optional field", () => {
+  const quota = { id: "lab", limit: 100n, since: NOW, reset: "05:00", timeZone: "UTC" };
+  const usage = { tag: "known", val: { input: 60n, output: 50n, cacheWrite: 0n, cacheRead: 0n } };
+  const [records, ledger] = [[{ at: NOW, account: "lab", usage }], new ledgers.Ledger()];
+  const asked = { daily: [quota], keys: [], now: NOW };
+  assert.equal(check.mayLaunch({ ...asked, records }, { account: "lab" }).entry.count, "110");
+  assert.equal(ledger.append(records), 1);
+  assert.equal(ledger.report(asked, undefined)[0].spent, true);
 });
 
-test("the examples for jco and Wasmtime run", () => {
-  // The second example goes on from the first.
-  const [first, second] = examplesIn("docs/component.md", "js");
-  writeFileSync(join(folder, "host.js"), first.code + second.code);
-  assert.equal(run(process.execPath, ["host.js"]), `${first.printed}\n${second.printed}`);
-  const output = run(PYTHON, [resolve("examples/wasmtime_host.py"), component]);
-  assert.match(output, /^allowed\nDaily quota spent\./);
+test("the examples for jco run", () => {
+  // Each example goes on from the one before.
+  const examples = examplesIn("docs/component.md", "js");
+  copyFileSync(join(installed, "examples/pack-records.js"), join(folder, "pack-records.js"));
+  writeFileSync(join(folder, "host.js"), examples.map(({ code }) => code).join(""));
+  assert.equal(run(process.execPath, ["host.js"]), examples.map((it) => it.printed).join("\n"));
 });

@@ -1,6 +1,6 @@
 import { test } from "node:test";
 import * as plugin from "daily-quota";
-import { assertConforms, cases } from "../support/conformance.js";
+import { assertConforms, assertPruneConforms, cases } from "../support/conformance.js";
 import { outcome } from "../support/fixtures.js";
 
 function inLedger(input) {
@@ -27,5 +27,18 @@ for (const example of cases) {
         outcome(() => other(input)),
       );
     }
+  });
+}
+
+for (const example of cases.filter(({ pruned }) => pruned)) {
+  test(`pruned: ${example.name}`, () => {
+    const input = inLedger(example.input);
+    const [ledger, ask] = [input.records, () => outcome(() => plugin[example.call](input))];
+    const keepFrom = ledger.keepFrom(input);
+    ledger.prune(example.pruned.prune ?? keepFrom);
+    const seen = { keepFrom, size: ledger.size, afterPrune: ask() };
+    ledger.clear();
+    ledger.append(example.input.records);
+    assertPruneConforms(example, { ...seen, afterRefill: ask() });
   });
 }

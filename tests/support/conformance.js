@@ -14,3 +14,11 @@ export function assertConforms({ name, answer, error }, actual) {
   assert.equal(actual.error, error, name);
   assert.deepEqual(narrow(actual.answer, answer), answer, name);
 }
+
+/** What a host saw of a ledger: its answers after a prune, and once it was cleared and filled again. */
+export function assertPruneConforms(example, { keepFrom, size, afterPrune, afterRefill }) {
+  const { name, pruned } = example;
+  assert.deepEqual([keepFrom, size], [pruned.keepFrom, pruned.size], name);
+  assertConforms(pruned.error ? { name, error: pruned.error } : example, afterPrune);
+  assertConforms(example, afterRefill);
+}

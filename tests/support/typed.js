@@ -42,6 +42,5 @@ export function plainAnswer(answer) {
   const { quota, count, remaining, advisory = null, ...rest } = answer;
   const numbers = { limit: Number(quota.limit), remaining: Number(remaining) };
   const exactCount = Number.isSafeInteger(Number(count)) ? Number(count) : count;
-  const state = rest.spent ? "spent" : advisory ? "warning" : "fine";
-  return { state, ...rest, ...quota, ...numbers, count: exactCount, advisory };
+  return { ...rest, ...quota, ...numbers, count: exactCount, advisory };
 }
