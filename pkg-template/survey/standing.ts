@@ -2,7 +2,7 @@ import { documentOf, type Written } from "../document/levels.js";
 import { history, report } from "../index.js";
 import type { Day, Entry, Input } from "../types.js";
 import { faultOf } from "./sift.js";
-import type { Standing } from "./types.js";
+import type { Named, Standing } from "./types.js";
 
 export const DAYS = 30;
 const MINUTE = 60_000;
@@ -11,8 +11,15 @@ const MINUTE = 60_000;
 export type Counting = Omit<Input, "settings" | "now"> & { now: number };
 
 /** `entries` are the report of `quotas`, in the same order. */
-export function standingsOf(quotas: Written[], entries: Entry[], counting: Counting): Standing[] {
-  const days = daysOf(quotas, counting);
+export function standingsOf(
+  quotas: Written[],
+  entries: Entry[],
+  counting: Counting,
+  charted: readonly Named[] = quotas,
+): Standing[] {
+  const names = new Set(charted.map(({ scope, id }) => `${scope} ${id}`));
+  const some = quotas.filter(({ scope, id }) => names.has(`${scope} ${id}`));
+  const days = new Map(daysOf(some, counting).map((own, index) => [some[index], own]));
   const nextDayEnds = new Map<string, string>();
   return entries.map((entry, index) => {
     const schedule = `${entry.reset} ${entry.timeZone}`;
@@ -20,7 +27,7 @@ export function standingsOf(quotas: Written[], entries: Entry[], counting: Count
     nextDayEnds.set(schedule, nextDayEnd);
     return {
       entry,
-      days: days[index] ?? [],
+      days: days.get(quotas[index]) ?? [],
       nextDayEnd,
       wholeCount: wholeCountOf(quotas[index] as Written, entry, counting),
       runsOutAt: runsOutAt(entry, counting.now),

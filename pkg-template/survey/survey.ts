@@ -1,6 +1,6 @@
 import { documentOf, quotasOf, type Written } from "../document/levels.js";
 import { report } from "../index.js";
-import type { Settings } from "../types.js";
+import type { Entry, Settings } from "../types.js";
 import { faultOf, sift, withNamesakes } from "./sift.js";
 import { type Counting, DAYS, daysOf, standingsOf } from "./standing.js";
 import type { Named, Survey, SurveyInput } from "./types.js";
@@ -17,21 +17,32 @@ export async function survey(input: SurveyInput): Promise<Survey> {
   const records = await input.records({ ...question, days: DAYS });
   const counting = { lineages, now, until, records };
 
-  const check = (some: Written[]) =>
-    faultOf(() => report({ ...counting, settings: documentOf(some), strict: true }));
-  const { sound, faults } = sift(written.sound, (some) => {
-    const fault = check(some);
-    return fault?.code === "bad-record" ? check(withNamesakes(some, written.sound, now)) : fault;
-  });
-  // A refusal's sentence depends on the other quotas, so all are in this question.
-  const entries = report({ ...counting, settings: documentOf(sound), detailed: true });
+  const { sound, faults, entries } = reportOn(written.sound, counting);
   const [tokens, usd] = only ? [] : daysOf(totals, counting);
   return {
     failure,
     faults: [...written.faults, ...faults].filter(isAsked),
-    standings: standingsOf(sound.filter(isAsked), entries.filter(isAsked), counting),
+    standings: standingsOf(sound.filter(isAsked), entries.filter(isAsked), counting, input.charted),
     overall: tokens && usd ? { tokens, usd } : null,
   };
+}
+
+/** A refusal's sentence depends on the other quotas, so all that are sound are in one report. */
+function reportOn(quotas: Written[], counting: Counting) {
+  const ask = (some: Written[], strict: boolean) =>
+    report({ ...counting, settings: documentOf(some), strict, detailed: true });
+  let entries: Entry[] = [];
+  const isSound = !faultOf(() => {
+    entries = ask(quotas, true);
+  });
+  if (isSound) return { sound: quotas, faults: [], entries };
+
+  const check = (some: Written[]) => faultOf(() => ask(some, true));
+  const { sound, faults } = sift(quotas, (some) => {
+    const fault = check(some);
+    return fault?.code === "bad-record" ? check(withNamesakes(some, quotas, counting.now)) : fault;
+  });
+  return { sound, faults, entries: ask(sound, false) };
 }
 
 function checkDocument(settings: Settings, empty: Counting) {

@@ -126,6 +126,7 @@ test("a new quota shows behind any search or long list, and takes the focus", as
   await type("Tokens a day", "5");
   await press("Add quota");
   await shows(card("lab"), "0 of 5");
+  await shows(card("lab"), "of the last 30 days");
   await hasFocus('[aria-label="Edit lab"]');
   await press("Move team-0");
   await type("Account name", "moved");

@@ -18,7 +18,7 @@ export interface Files {
   moment: number | null;
 }
 
-export type Question = Pick<SurveyInput, "settings" | "until" | "timeZone" | "only">;
+export type Question = Pick<SurveyInput, "settings" | "until" | "timeZone" | "only" | "charted">;
 
 export interface Answer {
   survey: Survey;

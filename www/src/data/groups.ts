@@ -3,6 +3,7 @@
 import type { Entry, Lineages } from "daily-quota";
 import { lineageOf, quotasOf, type Written } from "daily-quota/host";
 import type { Named, Standing } from "daily-quota/survey";
+import { attempt } from "./attempt.js";
 import { typedOf } from "./fields.js";
 import type { Workspace } from "./workspace.js";
 
@@ -98,13 +99,4 @@ function byBinding(a: Row, b: Row): number {
     return standing?.runsOutAt ? Date.parse(standing.runsOutAt) : Number.MAX_VALUE;
   };
   return stop(a) - stop(b) || urgencyOf(b) - urgencyOf(a);
-}
-
-/** For reading a file that may be broken. Its check has said so already. */
-export function attempt<T>(read: () => T, otherwise: T): T {
-  try {
-    return read();
-  } catch {
-    return otherwise;
-  }
 }

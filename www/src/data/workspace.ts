@@ -2,10 +2,14 @@
 
 import { type Lineages, QuotaError, type Settings } from "daily-quota";
 import type { JsonFile } from "daily-quota/files";
-import { locate } from "daily-quota/host";
+import { locate, quotasOf } from "daily-quota/host";
 import type { Fault, Named, Survey } from "daily-quota/survey";
+import { attempt } from "./attempt.js";
 import type { Edits } from "./edits.js";
 import { DEFAULTS } from "./fields.js";
+
+/** More cards than this wait for a search or a click, so that a large file opens at once. */
+export const FIRST_CARDS = 100;
 
 export type Counted = { status: "counted"; survey: Survey; notices: string[] };
 
@@ -18,6 +22,7 @@ export interface Question {
   until: number | undefined;
   timeZone: string;
   only?: Named;
+  charted?: Named[];
 }
 
 export abstract class Workspace {
@@ -30,6 +35,8 @@ export abstract class Workspace {
   opened = 0;
   onChange = () => {};
 
+  /** The cards that are shown, in a file that has more than fit on the page. */
+  #charted: Named[] = [];
   #asked = 0;
   #shown = 0;
 
@@ -37,7 +44,7 @@ export abstract class Workspace {
 
   /** Where one quota would stand in another version of the document. */
   preview(settings: Settings, only: Named): Promise<Count> {
-    return this.#ask(settings, only);
+    return this.#ask({ settings, only });
   }
 
   /** Makes a change, and shows it along with its counts. */
@@ -50,10 +57,18 @@ export abstract class Workspace {
   /** An answer is dropped if a later one has come, or if it is about another document. */
   async recount(): Promise<void> {
     const turn = ++this.#asked;
-    const count = await this.#ask(this.edits.settings);
+    const { settings } = this.edits;
+    const isLarge = attempt(() => quotasOf(settings).length > FIRST_CARDS, false);
+    const count = await this.#ask({ settings, ...(isLarge && { charted: this.#charted }) });
     if (turn <= this.#shown) return;
     this.#shown = turn;
     this.show(count);
+  }
+
+  /** Says which cards are shown, so that their charts are counted. */
+  chart(shown: Named[]): void {
+    this.#charted = shown.map(({ scope, id }) => ({ scope, id }));
+    this.recount();
   }
 
   /** With its file and line. */
@@ -67,9 +82,9 @@ export abstract class Workspace {
     this.onChange();
   }
 
-  #ask(settings: Settings, only?: Named): Promise<Count> {
-    const question = { settings, until: this.moment, timeZone: DEFAULTS.timeZone };
-    return this.answer({ ...question, ...(only && { only }) }).catch(failed);
+  #ask(question: Omit<Question, "until" | "timeZone">): Promise<Count> {
+    const { timeZone } = DEFAULTS;
+    return this.answer({ ...question, until: this.moment, timeZone }).catch(failed);
   }
 }
 

@@ -1,8 +1,9 @@
 import { timeZones } from "daily-quota";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { attempt } from "../data/attempt.js";
 import { type Draft, leavesOwnAccount, type Outcome } from "../data/draft.js";
 import { type Field, fieldsOf } from "../data/fields.js";
-import { agentOf, attempt } from "../data/groups.js";
+import { agentOf } from "../data/groups.js";
 import type { Workspace } from "../data/workspace.js";
 import { type Label, labelsOf } from "./labels.js";
 

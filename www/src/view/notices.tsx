@@ -1,6 +1,6 @@
 import { enforcementOf } from "daily-quota/host";
 import type { ComponentChildren } from "preact";
-import { attempt } from "../data/groups.js";
+import { attempt } from "../data/attempt.js";
 import type { Workspace } from "../data/workspace.js";
 import { counted } from "./format.js";
 

@@ -2,14 +2,11 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Draft, draftOf } from "../data/draft.js";
 import { typedOf } from "../data/fields.js";
 import { groupsOf, keyOf, type Row, rowsOf, type State, stateOf } from "../data/groups.js";
-import type { Workspace } from "../data/workspace.js";
+import { FIRST_CARDS, type Workspace } from "../data/workspace.js";
 import { Cards } from "./card.js";
 import { STATE_WORDS } from "./format.js";
 import { Moment } from "./moment.js";
 import { Overall } from "./overall.js";
-
-/** More cards than this wait for a search or a click, so that a large file opens at once. */
-const FIRST_CARDS = 100;
 
 interface Props {
   workspace: Workspace;
@@ -35,6 +32,15 @@ export function Overview({ workspace, touched, onDraft }: Props) {
   const groups = groupsOf(rows)
     .map((group) => ({ ...group, rows: group.rows.filter(isShown) }))
     .filter((group) => group.rows.length > 0);
+
+  const shown =
+    rows.length > FIRST_CARDS ? groups.flatMap((it) => it.rows.map((row) => row.quota)) : [];
+  useLayoutEffect(() => {
+    if (shown.length === 0) return;
+    // A search changes the list at every keystroke.
+    const timer = setTimeout(() => workspace.chart(shown), 150);
+    return () => clearTimeout(timer);
+  }, [shown.map(keyOf).sort().join()]);
 
   useLayoutEffect(() => {
     if (!touched) return;
