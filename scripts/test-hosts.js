@@ -1,7 +1,14 @@
 // The packed package in every host that the docs name. It is slower than `npm test`.
 
 import { mkdirSync, readFileSync } from "node:fs";
-import { installChromium, installIp, installPackages, installWasmtime } from "./lib/setup.js";
+import {
+  installChromium,
+  installFirefox,
+  installIp,
+  installPackages,
+  installRedis,
+  installWasmtime,
+} from "./lib/setup.js";
 import { progress, quietly, runTests } from "./lib/shell.js";
 
 // Packing builds it. Deno, Bun, workerd and esbuild put their programs in place with install scripts.
@@ -15,6 +22,8 @@ const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
 process.env.DAILY_QUOTA_TARBALL = `target/${name}-${version}.tgz`;
 
 installChromium();
+installFirefox();
+installRedis();
 installIp();
 installWasmtime();
 

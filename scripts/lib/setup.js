@@ -60,6 +60,12 @@ export function installIp() {
   if (!["/usr/sbin/ip", "/usr/bin/ip"].some(existsSync)) installFromDebian("iproute2");
 }
 
+export function installFirefox() {
+  if (!findFirefox()) installFromDebian("firefox-esr");
+}
+
+export const findFirefox = () => output("which", ["firefox-esr"]) || output("which", ["firefox"]);
+
 export function findChromium() {
   const names = [process.env.CHROMIUM ?? [], "chromium", "chromium-browser", "google-chrome"];
   return names

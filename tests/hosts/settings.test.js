@@ -2,12 +2,17 @@
 
 import assert from "node:assert/strict";
 import { appendFileSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { LAB, sharing, tokens } from "../shared-usage/sharing.js";
 import { launchChromium } from "../support/browser.js";
 import { KEY_A, KEY_B, leaf, NOW, organization, used } from "../support/fixtures.js";
+import { temporaryFolder } from "../support/folder.js";
 import { hides, newTab, shows } from "../support/page.js";
+import { startRedis } from "../support/redis.js";
 import { startSettings } from "../support/settings.js";
+import { DRIVERS } from "../support/stores.js";
 import { jsonLines, response } from "../support/transcripts.js";
 import { consumer } from "./consumer.js";
 
@@ -65,6 +70,32 @@ test("counts follow the records, and the page follows the organization file", as
   await run("set --account lab --limit 500");
   await shows(card("lab"), "100 of 500");
 });
+
+for (const driver of ["node:sqlite", "redis"]) {
+  test(`counts follow what hosts record through ${driver}, and a preview is exact`, async (t) => {
+    const redis = driver === "redis" && (await startRedis());
+    const file = join(temporaryFolder(), "usage.db");
+    const { store, close } = await DRIVERS[driver](redis ? redis.port : file);
+    t.after(() => Promise.all([close(), redis && redis.signal("SIGKILL")]));
+    const host = sharing({ store, name: "acme" }, { settings: organization({ lab: leaf() }) });
+    await host.record(LAB, tokens(7));
+    const source = redis ? `--redis=redis://127.0.0.1:${redis.port}` : `--sqlite=${file}`;
+    const tab = await visit(t, FILES, [source, "--name=acme", ...COMMON]);
+    const { page, card, press, type, dialog, alert } = tab;
+    await shows(card("lab"), "7 of 100");
+    await shows(page, /^acme in /);
+    await host.record(LAB, tokens(93));
+    await shows(card("lab"), "100 of 100");
+    await press("Edit lab");
+    await type("Tokens a day", "400");
+    await shows(dialog, "100 of 400");
+    await press("Cancel");
+
+    await (redis ? redis.stop() : rm(file));
+    await shows(alert, redis ? "could not be reached" : "usage.db");
+    assert.equal(await page.locator("meter").count(), 0);
+  });
+}
 
 test("Save changes only its own bytes", async (t) => {
   const { page, press, setLimit, text } = await visit(t);

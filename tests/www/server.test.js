@@ -7,7 +7,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { test } from "node:test";
-import { report } from "daily-quota";
+import { history, report } from "daily-quota";
 import { readTranscripts } from "daily-quota/files";
 import { budget, leaf, NOW, organization, used, withBudgets } from "../support/fixtures.js";
 import { startSettings } from "../support/settings.js";
@@ -118,6 +118,8 @@ test("any preview on Claude Code's usage is exact, and holds none of its text", 
     );
     const expected = report({ settings: edited, records, now: NOW, detailed: true }).at(-1);
     assert.deepEqual(answer.survey.standings[0].entry, expected);
+    const past = history({ settings: edited, records, now: NOW, days: 30, detailed: true });
+    assert.deepEqual(answer.survey.standings[0].days, past.at(-1).days);
     assert.doesNotMatch(JSON.stringify(answer), /private/);
   }
 });

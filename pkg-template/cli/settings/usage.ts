@@ -8,7 +8,6 @@ import type { HistoryInput, Input, Settings } from "../../types.js";
 import { expandHome } from "../home.js";
 import { Inputs, type Options } from "../inputs.js";
 import type { Stored } from "./documents.js";
-import { sourcesOf } from "./sources.js";
 
 type Organization = Stored<Settings>;
 type Question = Omit<HistoryInput, "records">;
@@ -23,8 +22,8 @@ const MOST_KEPT = 4;
 
 export class Usage {
   readonly #options: Options;
-  /** One records file holds the records themselves, and so answers any question. */
-  readonly #onlyFile: string | undefined;
+  /** A file or a store gives the records themselves, which answer any question. */
+  readonly #isWhole: boolean;
   readonly #kept = new Map<string, Reading>();
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -34,14 +33,14 @@ export class Usage {
       throw new QuotaError("bad-file", records, "cannot be followed, expected a regular file");
     }
     this.#options = options;
-    this.#onlyFile = sourcesOf(options).length === 1 ? records : undefined;
+    this.#isWhole = options.claudeCode === undefined;
   }
 
   /** The records as they are now. */
   refresh(organization: Organization, question: Question): Promise<Reading> {
     return this.#inTurn(async () => {
       const key = this.#keyOf(organization, question);
-      const unchanged = this.#onlyFile && this.#kept.get(key);
+      const unchanged = this.#isWhole && this.#options.records && this.#kept.get(key);
       if (unchanged) return unchanged;
       const reading = await this.#read(organization, question).finally(() => this.#keepOnly(0));
       this.#kept.set(key, reading);
@@ -52,7 +51,7 @@ export class Usage {
   /** The records as of the last refresh, if they are exact for this question. A keystroke waits. */
   recent(organization: Organization, question: Question): Reading | Promise<Reading> {
     const key = this.#keyOf(organization, question);
-    const kept = () => (this.#onlyFile ? this.#kept.values().next().value : this.#kept.get(key));
+    const kept = () => (this.#isWhole ? this.#kept.values().next().value : this.#kept.get(key));
     return (
       kept() ??
       this.#inTurn(async () => {
@@ -64,10 +63,11 @@ export class Usage {
     );
   }
 
-  /** Other sources may give sums, which are exact only for the windows that they were asked about. */
+  /** Transcripts give sums, which are exact only for the windows that they were asked about. */
   #keyOf({ revision }: Organization, question: Question): string {
-    if (this.#onlyFile) {
-      const stats = statOf(this.#onlyFile);
+    if (this.#isWhole) {
+      const { records } = this.#options;
+      const stats = records === undefined ? undefined : statOf(records);
       return String([stats?.ino, stats?.size, stats?.mtimeMs, stats?.ctimeMs]);
     }
     const windows = report({ ...question, records: [] }).map((entry) =>
@@ -78,10 +78,13 @@ export class Usage {
     return String([revision, question.until, isOnAccount, ...new Set(windows)]);
   }
 
-  async #read(organization: Organization, { settings, until, days }: Question): Promise<Reading> {
+  async #read(organization: Organization, question: Question): Promise<Reading> {
+    const { settings, until, days } = question;
     const now = until === undefined ? undefined : new Date(until).toISOString();
     const value = withQuotasOf(settings, organization.value);
     const inputs = new Inputs({ ...this.#options, now }, { ...organization, value });
+    // A window may have ended while this read waited for its turn.
+    Object.assign(inputs, { now: question.now });
     const records = await inputs.records(days, { isQuiet: true });
     return { records, notices: inputs.transcripts?.notices.map(({ message }) => message) ?? [] };
   }
