@@ -17,7 +17,7 @@ const { check, limits } = await import(pathToFileURL(join(folder, "component.js"
 const counts = (side) => side().map(({ count }) => Number(count));
 
 heading("The component's `report` under jco", "plain JavaScript");
-for (const [length, target] of [[10], [100_000, 2]]) {
+for (const length of [10, 100_000]) {
   const input = { ...workload({ records: length, seed: 53, budgets: true }), subject: undefined };
   const [question, packed] = [questionOf(input), pack(input.records)];
   const text = JSON.stringify(input.records);
@@ -25,18 +25,18 @@ for (const [length, target] of [[10], [100_000, 2]]) {
   ledger.append(text);
   const report = (tag, val) => limits.report(question, { tag, val });
   const plain = () => model.report(input);
-  const compare = async (work, ours, theirs, goal) => {
+  const compare = async (work, ours, theirs, target) => {
     assert.deepEqual(counts(ours), counts(theirs));
     const times = await race(ours, theirs, { rounds: 5 });
-    ratioRow(`${length.toLocaleString("en-US")} records ${work}`, times, goal);
+    ratioRow(`${length.toLocaleString("en-US")} records ${work}`, times, target);
   };
-  await compare("in a ledger", () => report("ledger", ledger), plain, target);
-  await compare("that are packed", () => report("packed", packed), plain, target);
-  await compare("as objects, to pack", () => report("packed", pack(input.records)), plain, target);
+  await compare("in a ledger", () => report("ledger", ledger), plain, 2);
+  await compare("that are packed", () => report("packed", packed), plain, 2);
+  await compare("as objects, to pack", () => report("packed", pack(input.records)), plain, 2);
   // The component turns down an empty question before it reads a record.
   const cross = () =>
     assert.throws(() => limits.report("", { tag: "packed", val: pack(input.records) }));
-  if (target)
+  if (length > 10)
     ratioRow("the floor: only packing and crossing", await race(cross, plain, { rounds: 5 }));
   const parsed = () => model.report({ ...input, records: JSON.parse(text) });
   await compare("as JSON, for both to parse", () => report("json", text), parsed);
