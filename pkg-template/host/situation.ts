@@ -46,6 +46,10 @@ export class Situation {
     return this.#plugins.length > 0;
   }
 
+  get hasOtherPlugins(): boolean {
+    return this.#plugins.some(([name]) => name !== PLUGIN);
+  }
+
   /** Gives it a store's records. */
   count(records: Ledger): void {
     (this.#input as Input).records = records;
@@ -86,8 +90,7 @@ export class Situation {
 
   /** Has `notices` log what a launch has shown. */
   tell(notices: Notices, { modelKeyId }: Subject): void {
-    const hasOthers = this.#plugins.some(([name]) => name !== PLUGIN);
-    notices.afterLaunch(this.#settings, hasOthers, modelKeyId, this.#input?.lineages);
+    notices.afterLaunch(this.#settings, this.hasOtherPlugins, modelKeyId, this.#input?.lineages);
   }
 
   #inputOf(name: string): Input {

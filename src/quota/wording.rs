@@ -54,6 +54,7 @@ impl Entry<'_> {
     /// What a hold is told when its `amount` is more than is left.
     pub(crate) fn misfit(&self, amount: u128) -> String {
         let shown = |amount| match self.quota.unit {
+            Unit::Tokens if amount == 1 => "1 token".into(),
             Unit::Tokens => format!("{} tokens", Grouped(amount)),
             Unit::Usd => dollars(amount, amount).1,
         };
