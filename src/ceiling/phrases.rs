@@ -1,9 +1,8 @@
 //! The parts that the sentences about ceilings are made of.
 
-use std::fmt::{self, Display, Formatter, from_fn};
-
 use chrono::Datelike;
 
+use super::words::{Words, say};
 use super::{Ceiling, Measure};
 use crate::time::instant::Instant;
 use crate::time::window::Period;
@@ -21,7 +20,7 @@ impl<'a> Reset<'a> {
         Self { ceiling, at, zone_label }
     }
 
-    fn words(self) -> String {
+    fn read_clock(self) -> String {
         let (date, time) = self.ceiling.schedule.zone().reading(self.at);
         let time = match time.as_str() {
             "00:00" => "midnight",
@@ -35,13 +34,12 @@ impl<'a> Reset<'a> {
     }
 }
 
-impl Display for Reset<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let known = self.ceiling.last_reset.take().filter(|(at, _)| *at == self.at);
-        let (at, words) = known.unwrap_or_else(|| (self.at, self.words()));
-        f.write_str(&words)?;
-        self.ceiling.last_reset.replace(Some((at, words)));
-        Ok(())
+impl Words for Reset<'_> {
+    fn add_to(self, text: &mut String) {
+        match &mut *self.ceiling.last_reset.borrow_mut() {
+            Some((at, words)) if *at == self.at => text.push_str(words),
+            last => text.push_str(&last.insert((self.at, self.read_clock())).1),
+        }
     }
 }
 
@@ -54,28 +52,28 @@ pub(super) fn this_window(ceiling: &Ceiling) -> &'static str {
     }
 }
 
-pub(super) fn about(ceiling: &Ceiling) -> impl Display {
+pub(super) fn about(ceiling: &Ceiling) -> impl Words {
     own_or(&ceiling.about, subject(ceiling, 2))
 }
 
-pub(super) fn own_or(own: &Option<String>, generated: impl Display) -> impl Display {
-    from_fn(move |f| match own {
-        Some(own) => f.write_str(own),
-        None => generated.fmt(f),
-    })
+pub(super) fn own_or(own: &Option<String>, generated: impl Words) -> impl Words {
+    move |text: &mut String| match own {
+        Some(own) => text.push_str(own),
+        None => generated.add_to(text),
+    }
 }
 
 /// What a ceiling limits, such as "calls to search".
-pub(super) fn subject(ceiling: &Ceiling, count: u64) -> impl Display {
+pub(super) fn subject(ceiling: &Ceiling, count: u64) -> impl Words {
     let (noun, tools) = (noun(ceiling.measure, count), list(&ceiling.tools));
-    from_fn(move |f| match (ceiling.measure, ceiling.tools.is_empty()) {
-        (Measure::Calls, true) => write!(f, "tool {noun}"),
-        (Measure::Calls, false) => write!(f, "{noun} to {tools}"),
-        (Measure::Writes, true) => f.write_str(noun),
-        (Measure::Writes, false) => write!(f, "{noun} with {tools}"),
-        (Measure::Rows, true) => write!(f, "changed {noun}"),
-        (Measure::Rows, false) => write!(f, "{noun} changed with {tools}"),
-    })
+    move |text: &mut String| match (ceiling.measure, ceiling.tools.is_empty()) {
+        (Measure::Calls, true) => say!(text, "tool ", noun),
+        (Measure::Calls, false) => say!(text, noun, " to ", tools),
+        (Measure::Writes, true) => say!(text, noun),
+        (Measure::Writes, false) => say!(text, noun, " with ", tools),
+        (Measure::Rows, true) => say!(text, "changed ", noun),
+        (Measure::Rows, false) => say!(text, noun, " changed with ", tools),
+    }
 }
 
 pub(super) fn noun(measure: Measure, count: u64) -> &'static str {
@@ -87,12 +85,14 @@ pub(super) fn noun(measure: Measure, count: u64) -> &'static str {
     if count == 1 { one } else { many }
 }
 
-pub(super) fn list(names: &[impl Display]) -> impl Display {
-    from_fn(move |f| {
-        names.iter().enumerate().try_for_each(|(index, name)| match index {
-            0 => name.fmt(f),
-            _ if index + 1 == names.len() => write!(f, " and {name}"),
-            _ => write!(f, ", {name}"),
-        })
-    })
+pub(super) fn list(names: &[impl AsRef<str>]) -> impl Words {
+    move |text: &mut String| {
+        for (index, name) in names.iter().map(AsRef::as_ref).enumerate() {
+            match index {
+                0 => say!(text, name),
+                _ if index + 1 == names.len() => say!(text, " and ", name),
+                _ => say!(text, ", ", name),
+            }
+        }
+    }
 }

@@ -5,19 +5,25 @@ use std::fmt::{self, Display, Formatter, Write};
 /// A number with commas between thousands.
 pub(crate) struct Grouped(pub u128);
 
-impl Display for Grouped {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+impl Grouped {
+    pub fn write_to(&self, text: &mut impl Write) -> fmt::Result {
         if self.0 >= 1000 {
-            Self(self.0 / 1000).fmt(f)?;
-            f.write_char(',')?;
+            Self(self.0 / 1000).write_to(text)?;
+            text.write_char(',')?;
         }
         let group = (self.0 % 1000) as u32;
         for place in [100, 10, 1] {
             if place == 1 || self.0 >= place.into() {
-                f.write_char(char::from(b'0' + (group / place % 10) as u8))?;
+                text.write_char(char::from(b'0' + (group / place % 10) as u8))?;
             }
         }
         Ok(())
+    }
+}
+
+impl Display for Grouped {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.write_to(f)
     }
 }
 
