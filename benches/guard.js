@@ -1,10 +1,10 @@
-// Whole tool calls, from the official client over the SDK's in-memory transport.
+// Whole tool calls, from the official client over the SDK's in-memory transport unless stated.
 
 import assert from "node:assert/strict";
 import { createCeilings, memoryStore, sqliteStore } from "daily-quota/ceilings";
 import { guard } from "daily-quota/mcp";
 import { z } from "zod";
-import { INFO, inMemory, SDKS } from "../tests/support/mcp.js";
+import { INFO, inMemory, overHttp, SDKS } from "../tests/support/mcp.js";
 import {
   database,
   limitersWith,
@@ -37,15 +37,31 @@ async function wrapped(sdk, create) {
   return serverWith(sdk, ({ notes }) => consume("ada", notes.length).then(saved));
 }
 
-async function time(sdk, servers, length = 1) {
+/** The least that a guard could do: one charge, in the handler. */
+function charging(sdk) {
+  const { charge } = createCeilings({ policy: policyWith(1e12), store: memoryStore() });
+  return serverWith(sdk, ({ notes }) =>
+    charge({ user: "ada", tool: "save", write: true, rows: notes.length }).then(saved),
+  );
+}
+
+async function onLoopback(t, sdk, server) {
+  const transport = new sdk.HttpServer({ sessionIdGenerator: () => "bench" });
+  await server.connect(transport);
+  return (await overHttp(t, (...both) => transport.handleRequest(...both)))(sdk, "writer");
+}
+
+async function time(sdk, servers, { length = 1, connect = inMemory } = {}) {
   const notes = Array.from({ length }, (_, index) => `note ${index}`);
-  const sides = [];
+  const [sides, closers] = [[], []];
   for (const server of servers) {
-    const { call } = await inMemory({ after() {} }, sdk, await server);
+    const { call } = await connect({ after: (close) => closers.push(close) }, sdk, await server);
     assert.deepEqual(await call("save", { notes }), saved());
     sides.push(() => call("save", { notes }));
   }
-  return race(...sides, { rounds: 21, millis: 80 });
+  const times = await race(...sides, { rounds: 21, millis: 50 });
+  for (const close of closers.toReversed()) await close();
+  return times;
 }
 
 heading("A write through the MCP guard", "a handler that calls rate-limiter-flexible");
@@ -58,9 +74,14 @@ for (const [version, sdk] of Object.entries(SDKS)) {
 
 heading("What the guard adds, with counters in memory", "no guard");
 for (const [version, sdk] of Object.entries(SDKS)) {
-  for (const length of [1, 500]) {
-    const times = await time(sdk, [guarded(sdk, memoryStore()), serverWith(sdk, saved)], length);
-    ratioRow(`SDK ${version}, a batch of ${length}`, times);
-    sizeRow("the same, as a share of the call", 100 * (times[0] / times[1] - 1), 10, "%");
+  for (const [work, server, options, most] of [
+    ["a batch of 1", guarded(sdk, memoryStore()), {}, 10],
+    ["its floor: a bare charge in the handler", charging(sdk)],
+    ["a batch of 500", guarded(sdk, memoryStore()), { length: 500 }, 10],
+    ["a batch of 1 over HTTP", guarded(sdk, memoryStore()), { connect: onLoopback }, 10],
+  ]) {
+    const times = await time(sdk, [server, serverWith(sdk, saved)], options);
+    ratioRow(`SDK ${version}, ${work}`, times);
+    sizeRow("the same, as a share of the call", 100 * (times[0] / times[1] - 1), most, "%");
   }
 }
