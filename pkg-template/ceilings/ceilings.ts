@@ -92,8 +92,7 @@ export function createCeilings(options: CeilingsOptions): Ceilings {
         };
         return allow(receipt, advisory);
       } catch (cause) {
-        const isBadCall = cause instanceof QuotaError && cause.code === "bad-call";
-        return checkFailed(cause, isBadCall ? `Its ${cause.path} ${cause.problem}.` : undefined);
+        return checkFailed(cause);
       }
     },
 

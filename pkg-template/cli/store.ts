@@ -70,8 +70,8 @@ async function openRedis(text: string): Promise<Opened> {
     if (failure) throw failure;
     const info = await within(CONNECT_MS, "it", single.info("cluster"));
     if (info.includes("cluster_enabled:1")) {
-      const { host, port, username, password, tls } = single.options;
-      const redisOptions = { username, password, tls };
+      const { host, port, username, password, tls, keyPrefix } = single.options;
+      const redisOptions = { username, password, tls, keyPrefix };
       single.disconnect();
       client = new Cluster([{ host, port }], { ...once, redisOptions, clusterRetryStrategy: null });
       await within(CONNECT_MS, "it", client.on("error", note).connect());

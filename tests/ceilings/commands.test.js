@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { after, test } from "node:test";
+import { redisStore } from "daily-quota/ceilings";
+import { Cluster, Redis } from "ioredis";
 import { MIDNIGHT, MORNING, meter, policy } from "../support/ceilings.js";
 import { workspace } from "../support/cli.js";
 import { freePort, startCluster, startRedis } from "../support/redis.js";
@@ -57,6 +59,21 @@ for (const [driver, port] of [
     assert.equal((await write(1000)).allowed, true);
   });
 }
+
+test("a key prefix in the URL finds the counts of a client that has one", async (t) => {
+  const { run } = workspace({ "policy.json": text });
+  const host = "127.0.0.1";
+  for (const [port, client] of [
+    [redis.port, new Redis(redis.port, host, { keyPrefix: "app:" })],
+    [cluster.port, new Cluster([{ host, port: cluster.port }], { keyPrefix: "app:" })],
+  ]) {
+    t.after(() => client.disconnect());
+    await meter({ store: redisStore(client), timeoutMs: 30_000 }).write(7, "cy");
+    const place = `--policy policy.json --redis redis://${host}:${port}?keyPrefix=app:`;
+    const { stdout } = await run(`ceilings top --ceiling rows --json ${place} --now ${MORNING}`);
+    assert.deepEqual(JSON.parse(stdout), [{ user: "cy", used: 7 }]);
+  }
+});
 
 test("a look at layout 1 leaves the file to the server that still runs on it", async () => {
   const { folder, run } = workspace({ "policy.json": text });

@@ -59,6 +59,10 @@ for (const [version, sdk] of Object.entries(SDKS)) {
         [...codes, codeOf(await call("club"))],
         [undefined, "quota_exceeded", "supporter_required"],
       );
+      server.registerTool("unruled", { inputSchema }, () => text("ran"));
+      const unruled = await call("unruled", { n: 1 });
+      assert.equal(codeOf(unruled), "check_failed");
+      assert.match(unruled.content[0].text, /Waiting will not help/);
       assert.deepEqual(await counts(), [2, 1, 150]);
     });
   });

@@ -137,7 +137,8 @@ end
 return replies`;
 
 /**
- * Gives the server's time, and then for each step: a length, its outcome, `born`, `resets`, `lowered`, each
- * ceiling's own count, and `ceiling, start, resetsAt, used, extra` for each other counter.
+ * Gives the server's time, and then for each step: a length, its outcome, `born`, `resets`,
+ * `lowered`, each ceiling's own count, and `ceiling, start, resetsAt, used, extra` for each other
+ * counter.
  */
 export const SCRIPT: string = withPlaces([USER, TAKE, MEND, APPLY, RUN].join("\n"));
