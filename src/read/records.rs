@@ -177,8 +177,9 @@ impl RecordFile {
     }
 }
 
+/// A piece may end at any `}`, so looking further would make the error depend on the pieces.
 fn looks_like_csv(text: &[u8]) -> bool {
-    let mut start = text.iter().take(4096).take_while(|&&byte| byte != b'{');
+    let mut start = text.iter().take(4096).take_while(|byte| !b"{}".contains(byte));
     start.any(|byte| b",;\t".contains(byte))
 }
 
