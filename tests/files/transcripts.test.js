@@ -165,6 +165,7 @@ test("Claude Code's own total wins where it is higher, and only there", async ()
   const run = (dollars) => costs(response("a", 1000), costState(1000, { totalCostUSD: dollars }));
   assert.deepEqual(await run(0.02), [0.015, 0.005]);
   assert.deepEqual(await run(0.01), [0.015]);
+  assert.deepEqual(await run("0.02"), [0.015, 0.005]);
 });
 
 test("a remainder is not priced as one long prompt", async () => {

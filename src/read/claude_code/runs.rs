@@ -121,8 +121,12 @@ impl<'a> Sessions<'a> {
         let places = own.filter_map(|index| self.responses.get(index)).flat_map(|r| &r.places);
         let others: FxHashSet<_> =
             places.map(|place| place.session).filter(|&other| other != session).collect();
-        let states = self.states.iter().map(|&(state, _)| state);
-        states.filter(|state| !state.is_opening && others.contains(&state.session)).collect()
+        let states = others.into_iter().flat_map(|other| {
+            let first = self.states.partition_point(|(state, _)| state.session < other);
+            let later = self.states.iter().skip(first).map(|&(state, _)| state);
+            later.take_while(move |state| state.session == other)
+        });
+        states.filter(|state| !state.is_opening).collect()
     }
 
     fn between(&self, from: Place, to: Place) -> impl Iterator<Item = usize> {
