@@ -55,6 +55,10 @@ test("the table has bars and a total, marks an estimate and names its model", as
   assert.match(stdout, /The cost of claude-sonnet-99 is estimated/);
 });
 
+test("a period with no usage is named", async () => {
+  assert.match((await run("usage --days 3 --now 2026-07-01T00:00:00Z")).stdout, /last 3 days/);
+});
+
 test("a new machine has no usage, and a bad option or folder is named", async () => {
   const { run } = workspace({});
   assert.deepEqual(await run("usage --json"), { status: 0, stdout: "[]\n", stderr: "" });
