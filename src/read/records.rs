@@ -130,7 +130,7 @@ impl RecordFile {
                 (place, _) => {
                     let mut values = serde_json::Deserializer::from_slice(rest).into_iter();
                     match values.next() {
-                        Some(Ok(value)) => {
+                        Some(Ok(ref mut value)) => {
                             self.take(value, &mut batch, &mut checker).map_err(|mut error| {
                                 let line = self.line_at(text, offset);
                                 error.path = format!("{}:{line}: {}", self.name, error.path);
@@ -154,15 +154,15 @@ impl RecordFile {
 
     fn take(
         &mut self,
-        value: Json<'_, RawRecord<'_>>,
+        value: &mut Json<'_, RawRecord<'_>>,
         batch: &mut Batch,
         checker: &mut Checker,
     ) -> Result<(), Error> {
-        let Json::Object(mut raw) = value else {
+        let Json::Object(raw) = value else {
             return Err(Field::Whole.error(self.records, &value.given()));
         };
         raw.loosen();
-        batch.push_raw(&raw, self.records, checker)?;
+        batch.push_raw(raw, self.records, checker)?;
         self.records += 1;
         self.names_an_owner |= !raw.account.is_absent() || !raw.model_key_id.is_absent();
         Ok(())

@@ -1,9 +1,5 @@
 //! A record as a file or a typed host has it, field by field.
 
-use std::{fmt, mem};
-
-use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, Visitor};
-
 use crate::input::error::Error;
 use crate::input::given::Given;
 use crate::input::json::Json;
@@ -47,7 +43,9 @@ impl RawRecord<'_> {
         for amount in
             [&mut self.input, &mut self.output, &mut self.cache_write, &mut self.cache_read]
         {
-            if let (Json::Text(_), Some(whole)) = (&amount, amount.digits()) {
+            if let Json::Text(_) = amount
+                && let Some(whole) = amount.digits()
+            {
                 *amount = Json::Number(whole as f64);
             }
         }
@@ -105,53 +103,5 @@ impl Unchecked for RawRecord<'_> {
             (Json::Text(name), _) => Value::Name(name.encode_utf16().count()),
             _ => Value::Other,
         }
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for RawRecord<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(RecordVisitor)
-    }
-}
-
-struct RecordVisitor;
-
-impl<'de> Visitor<'de> for RecordVisitor {
-    type Value = RawRecord<'de>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a record")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Self::Value, A::Error> {
-        let mut record = RawRecord::default();
-        while let Some(name) = fields.next_key::<Json<'de>>()? {
-            let name = name.text().unwrap_or_default();
-            let field = match name {
-                "known" => &mut record.known,
-                "at" => &mut record.at,
-                "account" => &mut record.account,
-                "modelKeyId" => &mut record.model_key_id,
-                "input" => &mut record.input,
-                "output" => &mut record.output,
-                "cacheWrite" => &mut record.cache_write,
-                "cacheRead" => &mut record.cache_read,
-                "cost" => &mut record.cost,
-                "turn" => &mut record.turn,
-                "launch" => &mut record.launch,
-                _ => {
-                    if fields.next_value::<Option<IgnoredAny>>()?.is_some()
-                        && Field::meant_by(name).is_some()
-                    {
-                        record.stand_ins.push(name.to_owned());
-                    }
-                    continue;
-                }
-            };
-            if mem::replace(field, fields.next_value()?) != Json::Missing {
-                return Err(de::Error::custom(format_args!("duplicate field `{name}`")));
-            }
-        }
-        Ok(record)
     }
 }
