@@ -34,6 +34,7 @@ fn main() -> Result<()> {
 }
 
 fn pack(zone: &TimeZoneRef) -> Result<PackedZone> {
+    check_spacing(zone)?;
     let mut previous = 0;
     let transitions = zone.transitions().iter().map(|transition| {
         let at = transition.unix_leap_time();
@@ -48,6 +49,18 @@ fn pack(zone: &TimeZoneRef) -> Result<PackedZone> {
     };
     let offsets = zone.local_time_types().iter().map(LocalTimeType::ut_offset).collect();
     Ok(PackedZone { offsets, transitions: transitions.collect(), yearly })
+}
+
+/// A reset is found from the offsets a day before it and a day after.
+fn check_spacing(zone: &TimeZoneRef) -> Result<()> {
+    let offset = |index| zone.local_time_types().get(index).map(LocalTimeType::ut_offset);
+    let mut changes = zone.transitions().to_vec();
+    changes.dedup_by_key(|change| offset(change.local_time_type_index()));
+    let gaps = changes.array_windows().map(|[a, b]| b.unix_leap_time() - a.unix_leap_time());
+    match gaps.min() {
+        Some(gap) if gap <= 2 * 86_400 => Err(format!("two changes {gap} s apart").into()),
+        _ => Ok(()),
+    }
 }
 
 fn change(day: &RuleDay, second_of_day: i32, to: &LocalTimeType) -> Result<YearlyChange> {
