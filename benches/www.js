@@ -65,18 +65,22 @@ async function typeAndTime() {
   const times = [];
   for (let edit = 1; edit <= 60; edit++) {
     await new Promise((resume) => setTimeout(resume, 30));
-    const [id, value] =
-      edit % 2 ? ["limit", `${edit}M`] : ["reset", `05:${String(edit - 1).padStart(2, "0")}`];
-    const preview = document.querySelector(".preview");
-    const changed = new Promise((resume) =>
-      new MutationObserver(resume).observe(preview, { subtree: true, characterData: true }),
-    );
+    const reset = `05:${String(edit - 1).padStart(2, "0")}`;
+    const [id, value, shown] =
+      edit % 2 ? ["limit", `${edit}M`, `of ${edit},000,000`] : ["reset", reset, reset];
+    const figures = document.querySelector(".preview .figures");
+    const changed = Promise.withResolvers();
+    const observer = new MutationObserver(() => {
+      if (figures.textContent.includes(shown)) changed.resolve();
+    });
+    observer.observe(figures, { subtree: true, characterData: true });
     const start = performance.now();
     Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event("input"));
-    await changed;
+    await changed.promise;
     // Asking for a size makes the browser lay the page out.
-    preview.getBoundingClientRect();
+    figures.getBoundingClientRect();
     times.push(performance.now() - start);
+    observer.disconnect();
   }
   return times;
 }

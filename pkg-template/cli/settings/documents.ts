@@ -1,7 +1,8 @@
 // The organization file and the lineages, as they were at the last look.
 
 import { lstatSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { homedir } from "node:os";
+import { resolve, sep } from "node:path";
 import { PLUGIN } from "../../document/enforcement.js";
 import { levelsOf, needsLineages } from "../../document/levels.js";
 import { decode, encodingOf } from "../../files/encoding.js";
@@ -71,14 +72,15 @@ export class Documents {
 const textOf = ({ name, revision, text }: FileText): FileText => ({ name, revision, text });
 
 function read<T>(path: string, earlier: Stored<T> | undefined, first?: T): Stored<T> {
-  const name = resolve(expandHome(path));
+  const [file, home] = [resolve(expandHome(path)), homedir() + sep];
+  const name = file.startsWith(home) ? `~${sep}${file.slice(home.length)}` : file;
   try {
-    const isNew = first !== undefined && !lstatSync(name, { throwIfNoEntry: false });
-    const bytes = isNew ? Buffer.from(`${JSON.stringify(first, null, 2)}\n`) : readFileSync(name);
+    const isNew = first !== undefined && !lstatSync(file, { throwIfNoEntry: false });
+    const bytes = isNew ? Buffer.from(`${JSON.stringify(first, null, 2)}\n`) : readFileSync(file);
     const revision = isNew ? "none" : revisionOf(bytes);
     if (earlier?.revision === revision) return earlier;
-    const file = readJsonFile<T>(name, bytes);
-    return { ...file, bytes, revision, text: decode(name, bytes, encodingOf(bytes)) };
+    const json = readJsonFile<T>(name, bytes);
+    return { ...json, bytes, revision, text: decode(name, bytes, encodingOf(bytes)) };
   } catch (thrown) {
     throw fileError(name, thrown);
   }

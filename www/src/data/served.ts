@@ -9,6 +9,7 @@ import { type Count, failed, type Question, Workspace } from "./workspace.js";
 const PAUSE_MS = 2000;
 /** A count that has not been renewed for this long is taken off the page. */
 const STALE_MS = 8000;
+const GAP_MS = 250;
 const SAVE_MS = 20_000;
 
 const GONE = "The server cannot be reached. Run daily-quota settings again, and open its new URL.";
@@ -26,6 +27,8 @@ async function call<Name extends keyof Calls>(
   throw Object.assign(new Error(), body as Failure);
 }
 
+const pause = (millis: number) => new Promise((resume) => setTimeout(resume, millis));
+
 const parse = <T>({ name, text }: FileText) =>
   readJsonFile<T>(name, new TextEncoder().encode(text));
 
@@ -42,6 +45,7 @@ export class ServedWorkspace extends Workspace {
   #saves = 0;
   #filesFault: Error | undefined;
   #staleAt = Infinity;
+  #previewedAt = 0;
 
   /** The file has changed under edits that are not saved. */
   get isBehind(): boolean {
@@ -53,7 +57,10 @@ export class ServedWorkspace extends Workspace {
     document.addEventListener("visibilitychange", () => this.#dropIfStale());
     for (;;) {
       await this.#refresh();
-      await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+      await pause(PAUSE_MS);
+      // A keystroke's preview would wait behind the count, so that waits for a gap in the typing.
+      const latest = Date.now() + PAUSE_MS;
+      while (Date.now() < Math.min(this.#previewedAt + GAP_MS, latest)) await pause(GAP_MS);
       while (document.hidden) {
         await new Promise((resume) => addEventListener("visibilitychange", resume, { once: true }));
       }
@@ -89,6 +96,7 @@ export class ServedWorkspace extends Workspace {
 
   protected async answer(question: Question): Promise<Count> {
     if (this.#filesFault) throw this.#filesFault;
+    if (question.only) this.#previewedAt = Date.now();
     return { status: "counted", ...(await call("count", question)) };
   }
 
