@@ -17,7 +17,11 @@ export async function survey(input: SurveyInput): Promise<Survey> {
   const records = await input.records({ ...question, days: DAYS });
   const counting = { lineages, now, until, records };
 
-  const { sound, faults, entries } = reportOn(written.sound, counting);
+  const { sound, faults, entries } = reportOn(
+    written.sound,
+    counting,
+    failure ? documentOf(written.sound) : settings,
+  );
   const [tokens, usd] = only ? [] : daysOf(totals, counting);
   return {
     failure,
@@ -28,33 +32,34 @@ export async function survey(input: SurveyInput): Promise<Survey> {
 }
 
 /** A refusal's sentence depends on the other quotas, so all that are sound are in one report. */
-function reportOn(quotas: Written[], counting: Counting) {
-  const ask = (some: Written[], strict: boolean) =>
-    report({ ...counting, settings: documentOf(some), strict, detailed: true });
+function reportOn(quotas: Written[], counting: Counting, whole: Settings) {
+  const ask = (settings: Settings, strict: boolean) =>
+    report({ ...counting, settings, strict, detailed: true });
   let entries: Entry[] = [];
   const isSound = !faultOf(() => {
-    entries = ask(quotas, true);
+    entries = ask(whole, true);
   });
   if (isSound) return { sound: quotas, faults: [], entries };
 
-  const check = (some: Written[]) => faultOf(() => ask(some, true));
+  const check = (some: Written[]) => faultOf(() => ask(documentOf(some), true));
   const { sound, faults } = sift(quotas, (some) => {
     const fault = check(some);
     return fault?.code === "bad-record" ? check(withNamesakes(some, quotas, counting.now)) : fault;
   });
-  return { sound, faults, entries: ask(sound, false) };
+  return { sound, faults, entries: ask(documentOf(sound), false) };
 }
 
 function checkDocument(settings: Settings, empty: Counting) {
-  const check = (settings: Settings, strict: boolean) =>
-    faultOf(() => report({ ...empty, settings, strict }));
+  // Any question checks the whole document, and one about no account counts the least.
+  const check = (settings: Settings) =>
+    faultOf(() => report({ ...empty, settings, subject: { account: null } }));
   let quotas: Written[] = [];
   const unreadable = faultOf(() => {
     quotas = quotasOf(settings);
   });
-  if (!unreadable && !check(settings, true)) return { failure: null, sound: quotas, faults: [] };
-  const failure = unreadable ?? check(settings, false);
-  return { failure, ...sift(quotas, (some) => check(documentOf(some), true)) };
+  const failure = unreadable ?? check(settings);
+  if (!failure) return { failure, sound: quotas, faults: [] };
+  return { failure, ...sift(quotas, (some) => check(documentOf(some))) };
 }
 
 /** Budgets with no owner count every record. */

@@ -73,10 +73,10 @@ test("counts follow the records, and the page follows the organization file", as
 
 for (const driver of ["node:sqlite", "redis"]) {
   test(`counts follow what hosts record through ${driver}, and a preview is exact`, async (t) => {
-    const redis = driver === "redis" && (await startRedis());
+    const redis = driver === "redis" ? await startRedis() : undefined;
     const file = join(temporaryFolder(), "usage.db");
     const { store, close } = await DRIVERS[driver](redis ? redis.port : file);
-    t.after(() => Promise.all([close(), redis && redis.signal("SIGKILL")]));
+    t.after(() => Promise.all([close(), redis?.signal("SIGKILL")]));
     const host = sharing({ store, name: "acme" }, { settings: organization({ lab: leaf() }) });
     await host.record(LAB, tokens(7));
     const source = redis ? `--redis=redis://127.0.0.1:${redis.port}` : `--sqlite=${file}`;

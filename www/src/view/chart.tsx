@@ -130,5 +130,5 @@ function fill(chart: charts.Chart, { days, limit, timeZone, colourOf }: Series):
   line.data = limit === undefined ? [] : days.map(() => limit);
   bars.data = days.map(({ count }) => Number(count));
   bars.backgroundColor = days.map((day) => colours.get(colourOf(day)) as string);
-  chart.update();
+  chart.update("none");
 }
