@@ -1,3 +1,4 @@
+import { enabledPlugins } from "../document/enforcement.js";
 import { quotasOf } from "../document/levels.js";
 import { straysIn } from "../document/strays.js";
 import { createLimits } from "../host/limits.js";
@@ -23,22 +24,45 @@ export interface Verdict {
   inputs: Inputs;
 }
 
+/** Stands in for a plug-in that only a host has. */
+const ABSTAINING: LimitCheck = {
+  interfaceVersion: plugin.interfaceVersion,
+  mayLaunch: () => null,
+  mustStop: () => null,
+  report: () => [],
+};
+
+const othersIn = (settings: Settings) =>
+  enabledPlugins(settings).filter((name) => name !== plugin.name);
+
 /** Returns if the launch is allowed, and otherwise throws the sentence that refuses it. */
 export async function check(options: CheckOptions): Promise<void> {
   const { answer, entries, inputs } = await judge(options);
   if (options.json) printJson(answer);
   if (!answer.allowed) throw new Error(answer.message);
-  if (options.json) return;
+  if (!options.json) print(allowed(answer, entries, inputs, options));
+  const others = othersIn(inputs.organization.value).map((name) => JSON.stringify(name));
+  if (others.length === 0) return;
+  (options.json ? printError : print)(
+    `The other limit-check plug-ins were not asked, and a host may still refuse: ${others.join(", ")}.`,
+  );
+}
 
+function allowed(
+  answer: LaunchAnswer & { allowed: true },
+  entries: Entry[],
+  inputs: Inputs,
+  options: CheckOptions,
+): string {
   const account = answer.account === null ? [] : [`account "${answer.account}"`];
   const key = options.key ? [`model key ${options.key}`] : [];
   const subject = [...account, ...key].join(" or ") || "this launch";
-  if (!inputs.isEnabled()) print(`Allowed: daily-quota is not enabled in ${options.org}.`);
-  else if (entries.length === 0) print(`Allowed: no quota covers ${subject}.`);
-  else print(`Allowed. ${answer.advisory ?? remaining(entries)}`);
+  if (!inputs.isEnabled()) return `Allowed: daily-quota is not enabled in ${options.org}.`;
+  if (entries.length === 0) return `Allowed: no quota covers ${subject}.`;
+  return `Allowed. ${answer.advisory ?? remaining(entries)}`;
 }
 
-/** Asks as a host would, so the answer is the one that a host with these files gives. */
+/** Asks as a host would, so the answer is daily-quota's part of what a host with these files gives. */
 export async function judge(options: CheckOptions, reading?: Reading): Promise<Verdict> {
   const { harness, key, records, sqlite, redis } = options;
   const inputs = new Inputs(options);
@@ -67,9 +91,12 @@ export async function judge(options: CheckOptions, reading?: Reading): Promise<V
       }),
     report: () => entries,
   };
+  const others = Object.fromEntries(othersIn(settings).map((name) => [name, ABSTAINING]));
   const answer = await createLimits({
-    plugins: { [plugin.name]: withUntil },
-    settings: () => settings,
+    plugins: { ...others, [plugin.name]: withUntil },
+    // With nobody left to ask, a host reads no records.
+    settings: () =>
+      inputs.isEnabled() ? settings : { ...settings, plugins: { "limit-check": [] } },
     log: printError,
     records: () => inputs.records(1, { ...reading, decides: true }),
     lineages: () => inputs.lineages(),

@@ -79,6 +79,28 @@ test("after disable it allows, with or without transcripts", async () => {
   assert.equal((await hook(spent, "PreToolUse")).continue, false);
 });
 
+test("beside a second plug-in it answers for daily-quota alone, and a misspelling still stops", async () => {
+  const listing = (names, tokens) =>
+    workspace({
+      ...using(tokens),
+      "organization.json": { ...organization({ lab: leaf() }), plugins: { "limit-check": names } },
+    });
+  const fine = listing(["curfew", "daily-quota"], 1);
+  assert.equal(await hook(fine, "Stop"), "");
+  const { stdout } = await fine.run(`check --claude-code --now ${NOW}`);
+  assert.match(stdout, /^Allowed\. .*not asked.*"curfew"/s);
+
+  const spent = listing(["curfew", "daily-quota"], 100);
+  assert.match((await hook(spent, "Stop")).stopReason, /^Daily quota spent/);
+  await spent.run("disable");
+  assert.equal(await hook(spent, "Stop", "--claude-code gone"), "");
+  const disabled = await spent.run("check --json");
+  assert.equal(JSON.parse(disabled.stdout).allowed, true);
+  assert.match(disabled.stderr, /not asked.*"curfew"/);
+
+  assert.match((await hook(listing(["daily-qouta"], 1), "Stop")).stopReason, /does not list/);
+});
+
 async function installed(...amounts) {
   const here = home();
   for (const amount of amounts) assert.equal((await here.run(`install ${amount}`)).status, 0);

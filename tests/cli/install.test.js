@@ -172,11 +172,24 @@ test("settings that cannot be read, or that run no hook, are refused with nothin
 });
 
 test("a hook that fails its test is not installed", async () => {
-  const settings = { ...organization({}), plugins: { "limit-check": ["another"] } };
+  const settings = organization({ lab: leaf({ since: "2072-01-01T00:00:00Z" }) });
   const here = home({ ".config/daily-quota/budgets.json": settings });
   const { status, stderr } = await here.run("install --usd 20");
   assert.deepEqual([status, existsSync(here.settingsFile)], [2, false]);
-  assert.match(stderr, /failed its test.*another/);
+  assert.match(stderr, /2072.*settings are as they were/);
+
+  const unlisted = { ...organization({ lab: leaf() }), plugins: {} };
+  writeFileSync(here.userFile, JSON.stringify(unlisted));
+  assert.match((await here.run("install")).stderr, /failed its test.*limit-check/);
+  assert.equal(existsSync(here.settingsFile), false);
+});
+
+test("it renews the hooks of a spent budget that is turned off, and leaves it off", async () => {
+  const here = home();
+  await succeeds(here, "install --usd 0");
+  await succeeds(here, "disable");
+  assert.match(await succeeds(here, "install"), /not enforced\n$/);
+  assert.equal(here.hook("UserPromptSubmit"), "");
 });
 
 test("a bad amount or period changes nothing", async () => {

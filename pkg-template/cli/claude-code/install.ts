@@ -58,10 +58,12 @@ export async function install({ usd, tokens, per }: InstallOptions): Promise<voi
 
   try {
     const standing = await entriesOf(inputs());
-    const refusal = standing.some(({ spent }) => spent) ? spent(standing, org) : undefined;
+    const isEnabled = inputs().isEnabled();
+    const refusal =
+      isEnabled && standing.some(({ spent }) => spent) ? spent(standing, org) : undefined;
     tryHook(entriesFor(org, file).hooks.UserPromptSubmit as Hook, refusal !== undefined);
     await addEntries(org, file, earlier);
-    print(statusLine(standing));
+    print(statusLine(standing, isEnabled));
     if (refusal) print(refusal);
   } catch (cause) {
     throw new Error(`${reason(cause)}. Claude Code's settings are as they were.`, { cause });

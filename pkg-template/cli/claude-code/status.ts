@@ -19,7 +19,7 @@ export async function status({
   const inputs = new Inputs({ org: org ?? userFile(), now, claudeCode: true });
   const entries = await entriesOf(inputs, { decides: true, isInClaudeCode: true });
   if (entries.length === 0) return printAtOnce(await uncapped(now));
-  printAtOnce(statusLine(entries) + (inputs.isEnabled() ? "" : " · not enforced"));
+  printAtOnce(statusLine(entries, inputs.isEnabled()));
   const rebuilt = inputs.transcripts?.notices.find(({ kind }) => kind === "rebuilt");
   if (rebuilt) printError(rebuilt.message);
 }

@@ -26,9 +26,10 @@ function standing({ count, limit, extra, unit, per, unknownTurns }: Entry): stri
 const shortestFirst = (entries: Entry[]) =>
   entries.toSorted((a, b) => PERIODS.indexOf(a.per) - PERIODS.indexOf(b.per));
 
-export const statusLine = (entries: Entry[]): string =>
+export const statusLine = (entries: Entry[], isEnabled: boolean): string =>
   shortestFirst(entries)
     .map((entry) => standing(entry) + (entry.spent ? " (spent)" : ""))
+    .concat(isEnabled ? [] : "not enforced")
     .join(" · ");
 
 function resetTime({ resetsAt, timeZone }: Entry): string {
