@@ -152,6 +152,13 @@ test("the stop names each spent budget, the last reset, and a command that lets 
   assert.notEqual(hook("PostToolBatch").continue, false);
 });
 
+test("a headless run, which drops the reason for a stop, is also told it as a message", async () => {
+  const { hook } = await installed("--usd 0");
+  const headless = hook("Stop", {}, { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" });
+  assert.match(headless.systemMessage, /^Daily budget spent/);
+  assert.equal(hook("Stop", {}, { CLAUDE_CODE_ENTRYPOINT: "cli" }).systemMessage, undefined);
+});
+
 test("a limit of 0 promises no reset", async () => {
   const { stopReason } = (await installed("--usd 0")).hook("UserPromptSubmit");
   assert.match(stopReason, /holds until it is raised.* grant --budget day-usd --usd 5 /);

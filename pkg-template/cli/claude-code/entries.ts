@@ -19,7 +19,7 @@ export interface Entries {
   rules: string[];
 }
 
-const SECONDS_TO_ANSWER = 60;
+const SECONDS_TO_ANSWER = 30;
 const CANNOT_RUN = "daily-quota could not run";
 
 export const settingsFile = (): string =>
@@ -34,22 +34,13 @@ export function entriesFor(org: string, settings: string): Entries {
   const program = [...state, quotedPath(process.execPath), quotedPath(script)].join(" ");
   const check = `${program} check --hook --org ${quotedPath(org)}`;
 
-  // Exit 2 would not do: on `Stop` it means "keep going". This answer ends the turn at any event.
-  const stopReason = `${CANNOT_RUN}, so it stopped Claude Code. Run daily-quota install again, or remove the daily-quota entries under hooks in ${settings}`;
-  const orStop = `|| printf %s ${quoted(JSON.stringify({ continue: false, stopReason }))}`;
-  const beforeRequest: Hook = {
-    type: "command",
-    command: `${check} ${orStop}`,
-    timeout: SECONDS_TO_ANSWER,
-    onFailure: "block",
-  };
-  // At a stop Claude Code passes over a hook that times out, so the shell keeps the time.
-  const timer = `{ command -p sleep ${SECONDS_TO_ANSWER / 2} && kill -9 $hook; } >/dev/null 2>&1 &`;
   const atStop: Hook = {
     type: "command",
-    command: `{ ${check} <&3 & } 3<&0; hook=$!; ${timer} wait $hook ${orStop}; kill $! 2>/dev/null; exit 0`,
-    timeout: SECONDS_TO_ANSWER,
+    command: guarded(check, settings),
+    timeout: 2 * SECONDS_TO_ANSWER,
   };
+  // In case the shell itself fails. At a stop, "block" would mean "keep going".
+  const beforeRequest: Hook = { ...atStop, onFailure: "block" };
 
   return {
     // One of these comes before each request to the model. `PreToolUse` misses a call that is invalid.
@@ -68,6 +59,21 @@ export function entriesFor(org: string, settings: string): Entries {
       ...new Set([dirname(org), stateFolder()].map((folder) => `Edit(/${asPattern(folder)}/**)`)),
     ],
   };
+}
+
+/** A script that ends the turn, and says why, if `check` is gone, fails or hangs. */
+function guarded(check: string, settings: string): string {
+  const why = `${CANNOT_RUN}, so it stopped Claude Code. Run daily-quota install again, or remove the daily-quota entries under hooks in ${settings}`;
+  // At a stop Claude Code passes over a hook that times out, so the shell keeps the time.
+  const sleep = `trap 'kill $!; wait; exit' TERM; command -p sleep ${SECONDS_TO_ANSWER} & wait $!`;
+  return [
+    `why=${quoted(JSON.stringify(why))};`,
+    `{ ${check} <&3 & } 3<&0; hook=$!;`,
+    `{ ${sleep} && kill -9 $hook; } >/dev/null 2>&1 &`,
+    // Exit 2 would not do: on `Stop` it means "keep going". This answer ends the turn at any event.
+    `wait $hook || printf '{"continue":false,"stopReason":%s,"systemMessage":%s}' "$why" "$why";`,
+    "kill $! 2>/dev/null; exit 0",
+  ].join(" ");
 }
 
 /** Rules take gitignore patterns, in which `C:\` is `/c/`. */

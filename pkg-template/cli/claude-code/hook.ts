@@ -8,7 +8,7 @@ import { type CheckOptions, judge, type Verdict } from "../check.js";
 import { hasSource } from "../defaults.js";
 import type { Inputs } from "../inputs.js";
 import { isMarked, mark } from "./marks.js";
-import { type HookEvent, hookEvent, stop, tell } from "./protocol.js";
+import { type HookEvent, hookEvent, isHeadless, stop, tell } from "./protocol.js";
 import * as wording from "./wording.js";
 
 /** Claude Code writes its transcript every 100 ms, so a quick tool ends before its response is in. */
@@ -81,7 +81,7 @@ async function isCounted(
 /** What the person has not been told yet. */
 function newsOf({ entries, inputs }: Verdict, org: string, event: HookEvent): string[] {
   // A script's run shows nobody anything, so it must not use up the person's warning.
-  const isScript = process.env.CLAUDE_CODE_ENTRYPOINT === "sdk-cli";
+  const isScript = isHeadless();
   // If nothing can be remembered, once a prompt is the least that loses no warning.
   const isNew = (...topic: unknown[]) =>
     mark([isScript, ...topic]) ?? event.name === "UserPromptSubmit";

@@ -2,13 +2,17 @@
 
 import { fstatSync, readFileSync } from "node:fs";
 import type { Fields } from "../../input/given.js";
-import { printAtOnce, printable } from "../terminal.js";
+import { print, printable } from "../terminal.js";
 
 export interface HookEvent {
   name?: string | undefined;
   transcript?: string | undefined;
   isSubagent?: boolean;
 }
+
+/** `claude -p`, or a program on the Agent SDK. */
+export const isHeadless = (): boolean =>
+  process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk-") === true;
 
 let event: HookEvent | undefined;
 
@@ -46,10 +50,12 @@ export function stop(message: string): void {
     name === "PreToolUse"
       ? { hookEventName: name, permissionDecision: "deny", permissionDecisionReason: stopReason }
       : undefined;
-  printAtOnce(JSON.stringify({ continue: false, stopReason, hookSpecificOutput }));
+  // A headless run leaves `stopReason` out of its output.
+  const systemMessage = isHeadless() ? stopReason : undefined;
+  print(JSON.stringify({ continue: false, stopReason, systemMessage, hookSpecificOutput }));
 }
 
 /** The person sees it, and the model does not. */
 export function tell(message: string): void {
-  printAtOnce(JSON.stringify({ systemMessage: printable(message) }));
+  print(JSON.stringify({ systemMessage: printable(message) }));
 }

@@ -59,9 +59,7 @@ const breaks = (model, damage, hooks) => async () => {
     },
     { hooks, limit: 1e9 },
   );
-  here.editSettings((text) =>
-    text.replaceAll("sleep 30", "sleep 8").replaceAll('"timeout": 60,', '"timeout": 8,'),
-  );
+  here.editSettings((text) => text.replaceAll("sleep 30", "sleep 8"));
   const { output } = await here.claude();
   assert.equal(here.served(), 20_000);
   assert.match(output, /daily-quota entries under hooks in .*\.claude\/settings\.json/);
