@@ -7,8 +7,8 @@ import { describe, reading, unexpected } from "../input/given.js";
 import { memoryStore, type Store, sqliteStore } from "../stores/store.js";
 import { expandHome } from "./home.js";
 import { type StoreOptions, withStore } from "./store.js";
-import { bar, printTable } from "./table.js";
-import { grouped, print, printable, printJson } from "./terminal.js";
+import { printTable } from "./table.js";
+import { bar, grouped, print, printable, printJson } from "./terminal.js";
 
 interface Options extends StoreOptions {
   policy: string;

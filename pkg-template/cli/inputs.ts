@@ -1,6 +1,6 @@
 // The files that a command names, each read once and only when it is needed.
 
-import { createReadStream, readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { type Enforcement, enforcementOf } from "../document/enforcement.js";
 import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
 import { locate } from "../document/locate.js";
@@ -169,10 +169,7 @@ async function readRecordFile(path: string): Promise<Ledger> {
   const name = isPiped ? "stdin" : path;
   async function* chunks(onProgress: (bytes: number) => void) {
     let bytes = 0;
-    const stream = isPiped
-      ? process.stdin
-      : createReadStream(expandHome(path), { highWaterMark: 1 << 20 });
-    for await (const chunk of stream) {
+    for await (const chunk of isPiped ? process.stdin : piecesOf(expandHome(path))) {
       bytes += chunk.length;
       onProgress(bytes);
       yield chunk;
@@ -182,5 +179,17 @@ async function readRecordFile(path: string): Promise<Ledger> {
     return await withProgress((onProgress) => readRecords({ name, chunks: chunks(onProgress) }));
   } catch (thrown) {
     throw fileError(name, thrown);
+  }
+}
+
+/** Each piece is in the same buffer. A read stream would add a tenth to a short run, to load. */
+function* piecesOf(path: string): Generator<Uint8Array> {
+  const [file, buffer] = [openSync(path, "r"), Buffer.allocUnsafe(1 << 20)];
+  try {
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    closeSync(file);
   }
 }

@@ -8,6 +8,7 @@ import { answerHook } from "./claude-code/hook.js";
 import { status } from "./claude-code/status.js";
 import { withDefaults } from "./defaults.js";
 import { history, report } from "./questions.js";
+import { write } from "./terminal.js";
 
 // A question loads no lock code.
 const edits = () => import("./edits.js");
@@ -68,8 +69,6 @@ const withAmount = (command: Command) =>
     .option("--tokens <count>", "in tokens, such as 40M or 40,000,000", parseLimit);
 
 export async function run(words: string[]): Promise<void> {
-  // A reader that leaves early, such as `head`, must not change the exit code.
-  process.stdout.on("error", () => {});
   try {
     await createProgram().parseAsync(words, { from: "user" });
   } catch (thrown) {
@@ -82,6 +81,7 @@ function createProgram(): Command {
     .description("Exact quotas and budgets for LLM agents.")
     .version(`daily-quota ${version} (zone rules ${tzdbVersion})`)
     .addHelpText("after", EXAMPLES)
+    .configureOutput({ writeOut: write })
     .exitOverride();
 
   const command = (name: string, description: string) =>

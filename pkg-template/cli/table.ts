@@ -1,9 +1,8 @@
-// Tables and bars. Import this only when it is needed, as the library takes a while to load.
+// Tables. Import this only when it is needed, as the library takes a while to load.
 
 import { styleText } from "node:util";
 import { getBorderCharacters, table } from "table";
-
-const BAR_WIDTH = 12;
+import { write } from "./terminal.js";
 
 interface Layout {
   /** The columns of numbers. */
@@ -19,12 +18,5 @@ export function printTable(head: string[], rows: string[][], { right = [], space
     columns: head.map((_, index) => ({ alignment: right.includes(index) ? "right" : "left" })),
     drawHorizontalLine: (line, lines) => spaced === true || line <= 1 || line === lines,
   });
-  process.stdout.write(text);
-}
-
-/** Full only when the limit is reached, and empty only when nothing is used. */
-export function bar(count: number | string, limit: number): string {
-  const share = limit === 0 ? 1 : Math.min(Number(count) / limit, 1);
-  const filled = Math.max(Math.floor(share * BAR_WIDTH), Math.ceil(share));
-  return "█".repeat(filled) + styleText("dim", "░".repeat(BAR_WIDTH - filled));
+  write(text);
 }

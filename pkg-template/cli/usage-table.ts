@@ -1,8 +1,8 @@
 // Rows of usage as a table with bars.
 
 import { styleText } from "node:util";
-import { bar, printTable } from "./table.js";
-import { amount, print, printable } from "./terminal.js";
+import { printTable } from "./table.js";
+import { amount, bar, print, printable } from "./terminal.js";
 import type { By, UsageRow } from "./usage-rows.js";
 
 const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };

@@ -6,8 +6,8 @@ import { wallClock } from "../index.js";
 import type { Day, Entry, History, Uncovered, Unit } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { revisionOf } from "./revision.js";
-import { bar, printTable } from "./table.js";
-import { amount, grouped, print, printable } from "./terminal.js";
+import { printTable } from "./table.js";
+import { amount, bar, grouped, print, printable, write } from "./terminal.js";
 import { allowance, ownerOf, quantity, THIS_WINDOW } from "./words.js";
 
 const NO_QUOTA = "No quota is set. Add one with `daily-quota set`.";
@@ -67,7 +67,7 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
       grouped(day.unknownTurns),
     ]);
     const name = styleText("bold", printable(quota.id));
-    process.stdout.write(`${quota.scope} ${name}: ${allowance(quota)}, ${timeZone}\n`);
+    write(`${quota.scope} ${name}: ${allowance(quota)}, ${timeZone}\n`);
     const head = [
       "Day from",
       isDaily ? "Of the limit" : "Of the largest",

@@ -47,21 +47,47 @@ function bundleEntries() {
   });
 }
 
-/** A hook starts the command before every tool call, so this bundle is made to start quickly. */
+const COMMAND_FILES = {
+  "daily-quota": "./pkg-template/cli.ts",
+  main: "./pkg-template/cli/main.ts",
+  "transcript-worker": "./pkg-template/transcripts/index/worker.ts",
+};
+
+const ALWAYS_LOADED = /^node:(fs|module|os|path|util)$/;
+const UNUSED = "\0unused";
+const OUTSIDE = "\0outside:";
+
+/** A bundle would require every package at its top. This way each loads with the code that uses it. */
+const lazyPackages = {
+  name: "lazy-packages",
+  resolveId(id, importer) {
+    if (importer?.startsWith(OUTSIDE) || ALWAYS_LOADED.test(id)) return { id, external: true };
+    // Commander starts a program only for a subcommand that is one, and there is none.
+    if (id === "node:child_process" && /node_modules.commander/.test(importer)) return UNUSED;
+    return isPackage(id) && !Object.hasOwn(IN_THE_COMMAND, id) ? OUTSIDE + id : null;
+  },
+  load(id) {
+    if (id === UNUSED) return "export default {};";
+    return id.startsWith(OUTSIDE)
+      ? `module.exports = require("${id.slice(OUTSIDE.length)}");`
+      : null;
+  },
+};
+
+/** A hook starts the command at every step, so it is one file, whose parts run only when imported. */
 async function bundleCommand() {
-  await build({
-    input: {
-      "daily-quota": "./pkg-template/cli.ts",
-      "transcript-worker": "./pkg-template/transcripts/index/worker.ts",
-    },
-    platform: "node",
-    resolve: {
-      extensionAlias: { ".js": [".node.js", ".ts", ".js"] },
-      mainFields: ["module", "main"],
-    },
-    external: (id) => isPackage(id) && !Object.hasOwn(IN_THE_COMMAND, id),
-    output: { ...OUTPUT, dir: "pkg/bin", format: "cjs" },
-  });
+  for (const [name, path] of Object.entries(COMMAND_FILES)) {
+    await build({
+      input: { [name]: path },
+      platform: "node",
+      resolve: {
+        extensionAlias: { ".js": [".node.js", ".ts", ".js"] },
+        mainFields: ["module", "main"],
+      },
+      ...(name === "main" ? { plugins: [lazyPackages] } : { external: isPackage }),
+      output: { ...OUTPUT, dir: "pkg/bin", format: "cjs", codeSplitting: false },
+    });
+  }
   const licenses = Object.entries(IN_THE_COMMAND).map(
     ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`, "utf8")}`,
   );

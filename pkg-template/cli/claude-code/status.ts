@@ -5,7 +5,7 @@ import { report } from "../../index.js";
 import type { Entry } from "../../types.js";
 import { userFile } from "../defaults.js";
 import { Inputs, type Reading } from "../inputs.js";
-import { printAtOnce, printError } from "../terminal.js";
+import { print, printError } from "../terminal.js";
 import { short, statusLine } from "./wording.js";
 
 export async function status({
@@ -15,11 +15,11 @@ export async function status({
   org?: string | undefined;
   now?: string;
 }): Promise<void> {
-  if (org === undefined && !existsSync(userFile())) return printAtOnce(await uncapped(now));
+  if (org === undefined && !existsSync(userFile())) return print(await uncapped(now));
   const inputs = new Inputs({ org: org ?? userFile(), now, claudeCode: true });
   const entries = await entriesOf(inputs, { decides: true, isInClaudeCode: true });
-  if (entries.length === 0) return printAtOnce(await uncapped(now));
-  printAtOnce(statusLine(entries, inputs.isEnabled()));
+  if (entries.length === 0) return print(await uncapped(now));
+  print(statusLine(entries, inputs.isEnabled()));
   const rebuilt = inputs.transcripts?.notices.find(({ kind }) => kind === "rebuilt");
   if (rebuilt) printError(rebuilt.message);
 }

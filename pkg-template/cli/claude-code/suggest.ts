@@ -1,16 +1,15 @@
 // `install` with no amount: what recent days cost, and a budget to go with them.
 
+import { suggestedLimit } from "../../survey/suggestion.js";
 import type { Settings } from "../../types.js";
 import { amount, print, printError, withProgress } from "../terminal.js";
 import { usageRows } from "../usage-rows.js";
 import { printUsage } from "../usage-table.js";
 import type { Cap } from "./budgets.js";
-import { roundedUp, short } from "./wording.js";
+import { short } from "./wording.js";
 
 /** How many days to look back, and the dollars to suggest when they hold no usage. */
 const BASIS = { day: [14, 20], week: [56, 100], month: [180, 400] } as const;
-/** A budget is there for a runaway loop, and should not stop a busy day. */
-const ROOM = 1.25;
 
 export async function suggest(per: Cap["per"], settings: Settings): Promise<void> {
   const [days, usual] = BASIS[per];
@@ -22,7 +21,7 @@ export async function suggest(per: Cap["per"], settings: Settings): Promise<void
   if (most > 0) printUsage(rows, by);
   for (const { message } of notices) printError(message);
 
-  const usd = most > 0 ? Math.ceil(roundedUp(most * ROOM, "usd")) : usual;
+  const usd = most > 0 ? suggestedLimit([most]) : usual;
   const found =
     most > 0 ? `Your dearest ${by} cost ${amount(most, "usd")}` : "Claude Code has spent nothing";
   print(

@@ -66,7 +66,7 @@ function topUp({ scope, id, unit, count, limit, extra }: Entry): string[] {
 }
 
 /** To two digits, and to whole cents or tokens. */
-export function roundedUp(count: number, unit: Unit): number {
+function roundedUp(count: number, unit: Unit): number {
   const step = Math.max(10 ** (Math.floor(Math.log10(count)) - 1), unit === "usd" ? 0.01 : 1);
   return Number((Math.ceil(count / step) * step).toFixed(2));
 }
