@@ -43,5 +43,5 @@ for (const length of [1000, 1_000_000]) {
   ratioRow(`\`report\`, ${length.toLocaleString("en-US")} records`, await race(...sides), 2);
   if (length > 1000) continue;
   const floor = await race(sides[0], () => node(folder, "-e", "0"));
-  ratioRow("the same, against starting Node and no more", floor);
+  ratioRow("the same, against starting Node and no more", floor, 1 / 1.6);
 }
