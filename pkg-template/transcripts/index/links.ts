@@ -7,39 +7,39 @@ const SHARDS = 512;
 /** Lasts for one transaction. A shard is pairs of a link and a group, which no link can equal. */
 export class Links {
   readonly #db: Database;
-  readonly #shards: (number[] | undefined)[] = new Array(SHARDS);
-  readonly #changed = new Set<number>();
+  readonly #stored = new Map<number, Float64Array>();
+  readonly #added = new Map<number, number[]>();
 
   constructor(db: Database) {
     this.#db = db;
   }
 
   groupOf(link: number): number | undefined {
-    const pairs = this.#shard(link % SHARDS);
-    const index = pairs.indexOf(link);
-    return index < 0 ? undefined : pairs[index + 1];
+    const shard = link % SHARDS;
+    return groupIn(this.#shard(shard), link) ?? groupIn(this.#added.get(shard) ?? [], link);
   }
 
   add(link: number, group: number): void {
-    this.#shard(link % SHARDS).push(link, group);
-    this.#changed.add(link % SHARDS);
+    this.#added.getOrInsert(link % SHARDS, []).push(link, group);
   }
 
   save(): void {
-    for (const shard of this.#changed) {
-      const pairs = new Float64Array(this.#shard(shard));
-      this.#db.run("INSERT OR REPLACE INTO links VALUES (?, ?)", shard, pairs);
-    }
+    const sql = `INSERT INTO links VALUES (?, ?)
+      ON CONFLICT DO UPDATE SET pairs = CAST(pairs || excluded.pairs AS BLOB)`;
+    for (const [shard, pairs] of this.#added) this.#db.run(sql, shard, new Float64Array(pairs));
   }
 
-  #shard(shard: number): number[] {
-    const known = this.#shards[shard];
-    if (known) return known;
-    const sql = "SELECT pairs FROM links WHERE shard = ?";
-    const bytes = this.#db.value<Uint8Array | undefined>(sql, shard) ?? new Uint8Array();
-    if (bytes.length % 16 !== 0) throw damaged();
-    const pairs = Array.from(new Float64Array(bytes.buffer));
-    this.#shards[shard] = pairs;
-    return pairs;
+  #shard(shard: number): Float64Array {
+    return this.#stored.getOrInsertComputed(shard, () => {
+      const sql = "SELECT pairs FROM links WHERE shard = ?";
+      const bytes = this.#db.value<Uint8Array | undefined>(sql, shard) ?? new Uint8Array();
+      if (bytes.length % 16 !== 0) throw damaged();
+      return new Float64Array(bytes.buffer);
+    });
   }
+}
+
+function groupIn(pairs: Float64Array | number[], link: number): number | undefined {
+  const index = pairs.indexOf(link);
+  return index < 0 ? undefined : pairs[index + 1];
 }
