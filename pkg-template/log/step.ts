@@ -76,12 +76,12 @@ export class Step implements Reader {
     });
   }
 
-  /** Takes the holds that were drafted out of the mirror, and gives their lines. */
+  /** Leaves the mirror with all that was added and no drafted hold, and gives those holds' lines. */
   withdraw(): string {
     const holds = this.#holds;
     this.#holds = "";
     this.#replica.abandonDraft();
-    if (holds) this.#replica.count(releasesOf(holds));
+    this.#replica.count(holds && releasesOf(holds));
     return holds;
   }
 
