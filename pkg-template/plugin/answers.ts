@@ -14,26 +14,35 @@ export class Answers {
   message = "";
   readonly #written: Written[];
   #counted!: Day;
-  #dayStart = 0;
-  #extra = 0;
-  #passed: number | undefined;
+  #start = 0;
 
   constructor(written: Written[], isDetailed: boolean) {
     this.#written = written;
     this.isDetailed = isDetailed;
   }
 
-  counted(count: number | string, unknownTurns: number, start: number, end: number): void {
+  counted(
+    number: number,
+    digits: string | undefined,
+    unknownTurns: number,
+    start: number,
+    end: number,
+  ): void {
+    const count = digits ?? number;
     this.#counted = { dayStart: isoString(start), resetsAt: isoString(end), count, unknownTurns };
+    this.#start = start;
   }
 
-  standing(dayStart: number, extra: number, passed?: number): void {
-    this.#dayStart = dayStart;
-    this.#extra = extra;
-    this.#passed = passed;
-  }
-
-  entry(quota: number, remaining: number, state: number, orphan: boolean, advisory?: string): void {
+  entry(
+    quota: number,
+    dayStart: number,
+    extra: number,
+    remaining: number,
+    state: number,
+    passed: number | undefined,
+    orphan: boolean,
+    advisory: string | undefined,
+  ): void {
     const { scope, id, leaf } = this.#written[quota] as Written;
     const { limit, since, reset, timeZone } = leaf as Leaf;
     const { count, unknownTurns, dayStart: windowStart, resetsAt } = this.#counted;
@@ -48,13 +57,13 @@ export class Answers {
       unit: "tokens",
       count,
       unknownTurns,
-      extra: this.#extra,
+      extra,
       remaining,
       state: STATES[state] as State,
-      passed: this.#passed ?? null,
+      passed: passed ?? null,
       spent: STATES[state] === "spent",
       orphan,
-      dayStart: isoString(this.#dayStart),
+      dayStart: dayStart === this.#start ? windowStart : isoString(dayStart),
       windowStart,
       resetsAt,
       advisory: advisory ?? null,
@@ -80,11 +89,13 @@ export class Answers {
 const isoStrings = new Map<number, string>();
 
 function isoString(millis: number): string {
-  let text = isoStrings.get(millis);
+  // A reset is a whole second, which is a small integer and so a quick key.
+  const second = millis / 1000;
+  let text = isoStrings.get(second);
   if (text === undefined) {
     if (isoStrings.size >= 4096) isoStrings.clear();
     text = new Date(millis).toISOString();
-    isoStrings.set(millis, text);
+    isoStrings.set(second, text);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 //! A question, as the stretches of time that must be counted to answer it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -49,7 +50,7 @@ pub trait Records {
 #[derive(Clone, Debug)]
 pub(crate) struct Span<'a> {
     pub owner: OwnerId,
-    pub edges: Vec<Instant>,
+    pub edges: Rc<[Instant]>,
     /// Each stretch has a cell in the list of counts.
     pub first_cell: usize,
     /// The first quota that counts this way, to name in an error.
@@ -71,7 +72,7 @@ pub(crate) struct Topic<'a> {
     pub quota: &'a Quota,
     pub owner: OwnerId,
     /// Those of its span, before `until` cuts them short.
-    pub edges: Vec<Instant>,
+    pub edges: Rc<[Instant]>,
     pub first_cell: usize,
 }
 
@@ -112,7 +113,8 @@ impl<'a> Question<'a> {
                 return Err(Error::new(Code::BadTime, quota.path() + ".since", problem));
             }
             // No upper bound: a writer whose clock runs ahead must not hide its usage.
-            Ok(vec![quota.schedule.window_holding(terms.now)?.start.max(quota.since), Instant::END])
+            Ok([quota.schedule.window_holding(terms.now)?.start.max(quota.since), Instant::END]
+                .into())
         })
     }
 
@@ -126,7 +128,9 @@ impl<'a> Question<'a> {
             "days over all quotas",
         )?;
         let terms = Terms { strict: None, ..terms };
-        Self::new(quotas, None, terms, &|quota| quota.schedule.resets_up_to(terms.now, days))
+        Self::new(quotas, None, terms, &|quota| {
+            Ok(quota.schedule.resets_up_to(terms.now, days)?.into())
+        })
     }
 
     /// Whether any record's cost is needed.
@@ -151,20 +155,29 @@ impl<'a> Question<'a> {
         quotas: &'a Quotas,
         subject: Option<&Subject>,
         terms: Terms,
-        edges_of: &dyn Fn(&Quota) -> Result<Vec<Instant>, Error>,
+        edges_of: &dyn Fn(&Quota) -> Result<Rc<[Instant]>, Error>,
     ) -> Result<Self, Error> {
         let end = Instant::after(terms.until);
         let applying = subject.map(|subject| quotas.owners.of_subject(subject));
-        let (mut topics, mut spans, mut cells) = (Vec::new(), Vec::new(), 0);
+        let most = if subject.is_some() { 3 } else { quotas.all.len() };
+        let (mut topics, mut spans, mut cells) =
+            (Vec::with_capacity(most), Vec::with_capacity(most), 0);
         // One owner's quotas mostly count the same stretches, and then share their cells.
+        let is_any_shared = quotas.owners.all.len() < quotas.all.len();
         let mut first_cells = FxHashMap::default();
         for (position, &(ref quota, owner)) in quotas.all.iter().enumerate() {
             if applying.is_some_and(|owners| !owners.contains(&Some(owner))) {
                 continue;
             }
             let edges = edges_of(quota)?;
-            let cut: Vec<_> = edges.iter().map(|&edge| edge.min(end)).collect();
-            let first_cell = *first_cells.entry((owner, cut.clone())).or_insert(cells);
+            let cut = match end {
+                Instant::END => Rc::clone(&edges),
+                end => edges.iter().map(|&edge| edge.min(end)).collect(),
+            };
+            let first_cell = match is_any_shared {
+                true => *first_cells.entry((owner, Rc::clone(&cut))).or_insert(cells),
+                false => cells,
+            };
             if first_cell == cells {
                 cells += cut.len() - 1;
                 spans.push(Span { owner, edges: cut, first_cell, quota });

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::input::error::Error;
 use crate::input::limits;
 use crate::quota::count::Count;
+use crate::quota::key::KeyId;
 use crate::quota::owner::OwnerId;
 use crate::quota::question::{Question, Records, Span};
 use crate::time::instant::Instant;
@@ -15,45 +16,55 @@ use crate::usage::raw_record::RawRecord;
 use crate::usage::record::{Checker, Kind, Record};
 
 /// The running counts for one question.
+///
+/// Records are summed once between neighbouring edges, however many of an owner's spans hold them.
 pub(crate) struct Tally<'a> {
     question: &'a Question<'a>,
-    by_owner: Vec<Stretches<'a>>,
+    /// Each owner's first stretch, and then the end of the last owner's.
+    firsts: Vec<usize>,
+    stretches: Vec<Stretch>,
     /// No span starts before this, so most of a long history is passed over in one comparison.
     earliest: Instant,
+    counts_cost: bool,
+    /// A few keys make up most records, and each has one place here.
+    recent_keys: [(Option<KeyId>, Option<OwnerId>); 64],
+    /// By owner, once an unknown turn needs them.
+    spans: Vec<Vec<&'a Span<'a>>>,
     counts: Vec<Count>,
 }
 
-/// Records are summed once between neighbouring edges, however many of an owner's spans hold them.
-#[derive(Clone, Default)]
-struct Stretches<'a> {
-    spans: Vec<&'a Span<'a>>,
-    /// Every span's edges, in order. The end of time is left out, since it would only slow the search.
-    edges: Vec<Instant>,
-    /// What came before each edge and after the one before it, and then all the rest.
-    sums: Vec<Count>,
+/// One owner's records from the stretch before it up to `end`. Each owner's last never ends.
+#[derive(Clone, Copy)]
+struct Stretch {
+    end: Instant,
+    sum: Count,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(question: &'a Question<'a>) -> Self {
-        let mut by_owner = vec![Stretches::default(); question.owners.all.len()];
+        let owners = question.owners.all.len();
+        let mut ends = BinaryHeap::with_capacity(owners + question.cells + question.spans.len());
+        ends.extend((0..owners).map(|owner| (owner, Instant::END)));
         for span in &question.spans {
-            by_owner.get_mut(span.owner.0).into_iter().for_each(|owner| owner.spans.push(span));
+            let edges = span.edges.iter().filter(|&&edge| edge != Instant::END);
+            ends.extend(edges.map(|&edge| (span.owner.0, edge)));
         }
-        for Stretches { spans, edges, sums } in
-            by_owner.iter_mut().filter(|it| !it.spans.is_empty())
-        {
-            let all: BinaryHeap<_> = spans
+        let ends = ends.into_sorted_vec();
+        let firsts = (0..=owners).map(|owner| ends.partition_point(|&(other, _)| other < owner));
+        let starts = question.spans.iter().map(|span| span.range().start);
+        Self {
+            question,
+            firsts: firsts.collect(),
+            stretches: ends
                 .iter()
-                .flat_map(|span| &span.edges)
-                .copied()
-                .filter(|&edge| edge != Instant::END)
-                .collect();
-            *edges = all.into_sorted_vec();
-            *sums = vec![Count::default(); edges.len() + 1];
+                .map(|&(_, end)| Stretch { end, sum: Count::default() })
+                .collect(),
+            earliest: starts.min().unwrap_or(Instant::END),
+            counts_cost: question.counts_cost(),
+            recent_keys: [(None, None); _],
+            spans: Vec::new(),
+            counts: vec![Count::default(); question.cells],
         }
-        let starts = question.spans.iter().filter_map(|span| span.edges.first().copied());
-        let earliest = starts.min().unwrap_or(Instant::END);
-        Self { question, by_owner, earliest, counts: vec![Count::default(); question.cells] }
     }
 
     /// `is_new` says whether a cell meets the record's unknown turn for the first time. The caller
@@ -65,11 +76,11 @@ impl<'a> Tally<'a> {
         account: Option<OwnerId>,
         mut is_new: impl FnMut(usize) -> bool,
     ) {
-        let (Record { at, key, kind, .. }, owners) = (record, self.question.owners);
+        let Record { at, key, kind, .. } = record;
         if at < self.earliest {
             return;
         }
-        let (key, everyone) = (key.and_then(|key| owners.of_key(key)), owners.everyone);
+        let (key, everyone) = (self.owner_of(key), self.question.owners.everyone);
         if kind == Kind::Unknown {
             return self.add_turn([account, key, everyone], at, &mut is_new);
         }
@@ -80,31 +91,46 @@ impl<'a> Tally<'a> {
 
     /// One count for each of the question's cells.
     pub fn into_counts(mut self) -> Vec<Count> {
-        for Stretches { spans, edges, mut sums } in self.by_owner {
-            sums.iter_mut().fold(Count::default(), |before, sum| {
-                *sum = *sum + before;
-                *sum
-            });
-            let total_before = |edge| {
-                sums.get(edges.partition_point(|&other| other < edge)).copied().unwrap_or_default()
-            };
-            for span in spans {
-                let cells = self.counts.iter_mut().skip(span.first_cell);
-                for (count, &[from, to]) in cells.zip(span.edges.array_windows()) {
-                    *count = *count + (total_before(to) - total_before(from));
-                }
+        // Only differences are taken, so the running total may go on from owner to owner.
+        self.stretches.iter_mut().fold(Count::default(), |before, Stretch { sum, .. }| {
+            *sum = *sum + before;
+            *sum
+        });
+        for span in &self.question.spans {
+            let own = of_owner(&self.firsts, &mut self.stretches, span.owner);
+            let total_before =
+                |edge| own.get(own.partition_point(|it| it.end < edge)).map_or_default(|it| it.sum);
+            let cells = self.counts.iter_mut().skip(span.first_cell);
+            for (count, &[from, to]) in cells.zip(span.edges.array_windows()) {
+                *count = *count + (total_before(to) - total_before(from));
             }
         }
         self.counts
     }
 
     #[inline(always)]
+    fn owner_of(&mut self, key: Option<KeyId>) -> Option<OwnerId> {
+        let place = key?.bits().wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 58;
+        let (recent, owner) = self.recent_keys.get_mut(place as usize)?;
+        if *recent != key {
+            (*recent, *owner) = (key, self.question.owners.of_key(key?));
+        }
+        *owner
+    }
+
+    #[inline(always)]
     fn add_count(&mut self, owner: Option<OwnerId>, at: Instant, count: Count) {
-        if let Some(Stretches { edges, sums, .. }) =
-            owner.and_then(|id| self.by_owner.get_mut(id.0))
-            && let Some(sum) = sums.get_mut(edges.partition_point(|&edge| edge <= at))
-        {
-            *sum = *sum + count;
+        let Some(owner) = owner else { return };
+        let own = of_owner(&self.firsts, &mut self.stretches, owner);
+        // With one edge or none, which is usual, no branch depends on the record.
+        let passed = match own {
+            [first] | [first, _] => usize::from(first.end <= at),
+            _ => own.partition_point(|stretch| stretch.end <= at),
+        };
+        match own.get_mut(passed) {
+            Some(Stretch { sum, .. }) if self.counts_cost => *sum = *sum + count,
+            Some(Stretch { sum, .. }) => sum.tokens = sum.tokens.wrapping_add(count.tokens),
+            None => {}
         }
     }
 
@@ -115,8 +141,13 @@ impl<'a> Tally<'a> {
         at: Instant,
         is_new: &mut dyn FnMut(usize) -> bool,
     ) {
-        let owners = owners.into_iter().filter_map(|id| self.by_owner.get(id?.0));
-        for span in owners.flat_map(|owner| &owner.spans) {
+        if self.spans.is_empty() {
+            self.spans.resize(self.question.owners.all.len(), Vec::new());
+            for span in &self.question.spans {
+                self.spans.get_mut(span.owner.0).into_iter().for_each(|own| own.push(span));
+            }
+        }
+        for span in owners.into_iter().filter_map(|id| self.spans.get(id?.0)).flatten() {
             let passed = span.edges.partition_point(|&edge| edge <= at);
             if (1..span.edges.len()).contains(&passed)
                 && let cell = span.first_cell + passed - 1
@@ -125,6 +156,14 @@ impl<'a> Tally<'a> {
                 count.unknown_turns += u32::from(is_new(cell));
             }
         }
+    }
+}
+
+#[inline(always)]
+fn of_owner<'s>(firsts: &[usize], all: &'s mut [Stretch], owner: OwnerId) -> &'s mut [Stretch] {
+    match firsts.get(owner.0..) {
+        Some(&[first, end, ..]) => all.get_mut(first..end).unwrap_or_default(),
+        _ => &mut [],
     }
 }
 

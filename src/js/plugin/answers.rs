@@ -9,23 +9,31 @@ extern "C" {
     /// Joins what it is told with what the settings say as written.
     pub type Answers;
 
-    /// Begins the next entry, or the next day of a history.
+    /// Begins the next entry, or the next day of a history. `digits` stands for a count that
+    /// JavaScript cannot hold exactly.
     #[wasm_bindgen(method)]
-    fn counted(this: &Answers, count: JsValue, unknown_turns: u32, start: f64, resets_at: f64);
+    fn counted(
+        this: &Answers,
+        count: f64,
+        digits: Option<String>,
+        unknown_turns: u32,
+        start: f64,
+        resets_at: f64,
+    );
 
     #[wasm_bindgen(method)]
+    #[allow(clippy::too_many_arguments, reason = "each crossing costs more than its arguments")]
     fn entry(
         this: &Answers,
         quota: usize,
+        day_start: f64,
+        extra: f64,
         remaining: f64,
         state: u8,
+        passed: Option<u8>,
         orphan: bool,
         advisory: Option<String>,
     );
-
-    /// Goes before `entry`.
-    #[wasm_bindgen(method)]
-    fn standing(this: &Answers, day_start: f64, extra: f64, passed: Option<u8>);
 
     /// What a launch that the last entry refuses is told.
     #[wasm_bindgen(method)]
@@ -40,8 +48,9 @@ impl Answers {
         let Entry { quota, position, remaining, state, orphan, extra, passed, .. } = *entry;
         let number = |amount| quota.unit.number(amount).unwrap_or(amount as u64 as f64);
         self.take_count(entry.count, quota.unit, entry.unknown_turns, entry.window);
-        self.standing(entry.day_start.millis() as f64, number(extra), passed);
-        self.entry(position, number(remaining), state as u8, orphan, entry.advisory());
+        let (day_start, advisory) = (entry.day_start.millis() as f64, entry.advisory());
+        let [extra, remaining] = [extra, remaining].map(number);
+        self.entry(position, day_start, extra, remaining, state as u8, passed, orphan, advisory);
         if needs_refusal {
             self.refusal(entry.refusal());
         }
@@ -54,7 +63,9 @@ impl Answers {
 
     fn take_count(&self, count: u128, unit: Unit, unknown_turns: u32, window: Window) {
         let [start, resets_at] = [window.start, window.resets_at].map(|at| at.millis() as f64);
-        self.counted(amount(count, unit), unknown_turns, start, resets_at);
+        let number = unit.number(count);
+        let digits = number.is_none().then(|| count.to_string());
+        self.counted(number.unwrap_or(f64::NAN), digits, unknown_turns, start, resets_at);
     }
 }
 

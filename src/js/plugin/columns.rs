@@ -11,7 +11,7 @@ use crate::quota::owner::OwnerId;
 use crate::usage::field::Field;
 use crate::usage::record::{Checker, Record, Unchecked, Value};
 use crate::usage::tally::Tally;
-use crate::{Batch, Count, Given, Question, Records};
+use crate::{Batch, Count, Given, Instant, Question, Records};
 
 // A cell holds a small whole number, or the length of a text, or else one of these.
 const MISSING: i32 = -1;
@@ -121,7 +121,7 @@ impl Columns {
         with_costs: bool,
         mut take: impl FnMut(Record, i32, usize) -> Result<(), JsValue>,
     ) -> Result<(), JsValue> {
-        let (length, mut start, mut checker) = (self.length()?, 0, Checker::default());
+        let (length, mut start) = (self.length()?, 0);
         limits::check_records(length)?;
         let (mut rows, mut spilled, mut text) = (Vec::<Cells>::new(), Vec::new(), Vec::new());
         while start < length {
@@ -129,21 +129,35 @@ impl Columns {
             spilled.resize(self.spills(), 0.0);
             text.resize(self.text_length(), 0);
             self.copy(rows.as_flattened_mut(), &mut spilled, &mut text);
+            self.check_chunk(start, &rows, &spilled, &text, &mut take)?;
+            start += rows.len();
+        }
+        Ok(())
+    }
+
+    /// As a function of its own, the loop keeps its state in registers.
+    #[inline(never)]
+    fn check_chunk(
+        &self,
+        start: usize,
+        rows: &[Cells],
+        spilled: &[f64],
+        mut text: &[u8],
+        take: &mut impl FnMut(Record, i32, usize) -> Result<(), JsValue>,
+    ) -> Result<(), JsValue> {
+        let mut checker = Checker::default();
+        for (row, cells @ &[known, at, _, key, account, ..]) in rows.iter().enumerate() {
             // Lengths count UTF-16 units, so they are off after a character outside ASCII. No valid
             // text has one, and reading stops at the record that does.
-            let mut rest = text.as_slice();
-            for (row, cells @ &[known, at, _, key, account, ..]) in rows.iter().enumerate() {
-                let [at, key] =
-                    [at, key].map(|cell| rest.split_off(..cell as usize).unwrap_or_default());
-                match checker.check(&Row { cells, at, key, spilled: &spilled }) {
-                    Ok(record) => take(record, account, row)?,
-                    Err(_) if known == NOT_AN_OBJECT => {
-                        return Err(self.explain(start, row, Field::Whole));
-                    }
-                    Err(field) => return Err(self.explain(start, row, field)),
+            let at = text.split_off(..at as usize).unwrap_or_default();
+            let key = text.split_off(..key as usize).unwrap_or_default();
+            match checker.check(&Row { cells, at, key, spilled }) {
+                Ok(record) => take(record, account, row)?,
+                Err(field) => {
+                    let field = if known == NOT_AN_OBJECT { Field::Whole } else { field };
+                    return Err(self.explain(start, row, field));
                 }
             }
-            start += rows.len();
         }
         Ok(())
     }
@@ -153,6 +167,18 @@ impl Columns {
     fn explain(&self, start: usize, row: usize, field: Field) -> JsValue {
         let found = from_js(self.found(row, field.name()));
         found.map_or_else(|thrown| thrown, |found| field.error(start + row, &found).into())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn check_spelling(
+        &self,
+        question: &Question<'_>,
+        row: usize,
+        at: Instant,
+    ) -> Result<(), JsValue> {
+        let name: Given = from_js(self.found(row, Field::Account.name()))?;
+        Ok(question.check_spelling(name.text().unwrap_or_default(), at)?)
     }
 
     /// All of the records, for a ledger. Each new account has the next number, after 0 for none.
@@ -179,8 +205,7 @@ impl Records for &Columns {
         let mut tally = Tally::new(question);
         self.each(question.counts_cost(), |record, account, row| {
             if account == LOOKALIKE {
-                let name: Given = from_js(self.found(row, Field::Account.name()))?;
-                question.check_spelling(name.text().unwrap_or_default(), record.at)?;
+                self.check_spelling(question, row, record.at)?;
             }
             let account = usize::try_from(account).ok().map(OwnerId);
             tally.add(record, account, |cell| self.is_new_turn(cell, row));

@@ -43,7 +43,7 @@ impl<Fault: From<Error> + Clone> Records for &mut Ledger<Fault> {
                 Owner::Lineage(keys) => keys.iter().filter_map(of_key).collect(),
             };
             let mut before = None;
-            for &to in &span.edges {
+            for &to in span.edges.iter() {
                 let of_all = || self.accounts.values().map(|series| series.total_before(to)).sum();
                 let total = match owner {
                     Owner::Everyone if span.edges.len() == 2 => {
