@@ -57,14 +57,16 @@ async function measure(name, load) {
   heading(`${name}, 1,000,000 records and 100 quotas`, "");
   sizeRow("loading", loading, undefined, "ms");
   sizeRow("longest pause while loading (50 is the least seen)", stall, undefined, "ms");
-  sizeRow("keystroke to preview, median of 60", median(previews), 16, "ms");
-  sizeRow("keystroke to preview, slowest", Math.max(...previews), 16, "ms");
+  for (const [field, times] of Object.entries(previews)) {
+    sizeRow(`keystroke in ${field} to preview, median of 30`, median(times), 16, "ms");
+    sizeRow(`keystroke in ${field} to preview, slowest`, Math.max(...times), 16, "ms");
+  }
 }
 
 async function typeAndTime() {
-  const times = [];
+  const times = { limit: [], reset: [] };
   for (let edit = 1; edit <= 60; edit++) {
-    await new Promise((resume) => setTimeout(resume, 30));
+    await new Promise((resume) => setTimeout(resume, 100));
     const reset = `05:${String(edit - 1).padStart(2, "0")}`;
     const [id, value, shown] =
       edit % 2 ? ["limit", `${edit}M`, `of ${edit},000,000`] : ["reset", reset, reset];
@@ -79,7 +81,7 @@ async function typeAndTime() {
     await changed.promise;
     // Asking for a size makes the browser lay the page out.
     figures.getBoundingClientRect();
-    times.push(performance.now() - start);
+    times[id].push(performance.now() - start);
     observer.disconnect();
   }
   return times;

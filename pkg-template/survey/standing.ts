@@ -37,6 +37,7 @@ export function standingsOf(
 
 /** Empty if the records have been pruned, which takes nothing from the current windows. */
 export function daysOf(quotas: Written[], counting: Counting): Day[][] {
+  if (quotas.length === 0) return [];
   const input = { ...counting, settings: documentOf(quotas), days: DAYS, detailed: true };
   let found: Day[][] = [];
   faultOf(() => {

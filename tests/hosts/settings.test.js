@@ -97,6 +97,21 @@ for (const driver of ["node:sqlite", "redis"]) {
   });
 }
 
+test("a new limit is previewed before the server answers, and as it does", async (t) => {
+  const { page, press, type, dialog } = await visit(t);
+  await press(`Edit ${KEY_A}`);
+  await shows(dialog, "7 of 50");
+  const answer = Promise.withResolvers();
+  await page.route("**/count", (route) => answer.promise.then(() => route.continue()));
+  const figures = () => dialog.locator(".preview :is(h3, .figures, .chart)").allTextContents();
+  await type("Tokens a day", "6");
+  await shows(dialog, "7 of 6");
+  const foreseen = await figures();
+  answer.resolve();
+  await shows(dialog.locator("blockquote"), /used 7 of/);
+  assert.deepEqual(await figures(), foreseen);
+});
+
 test("Save changes only its own bytes", async (t) => {
   const { page, press, setLimit, text } = await visit(t);
   const before = text();
@@ -142,12 +157,15 @@ test("a source or a file that fails takes the counts away, until it is mended", 
 });
 
 test("with a server that hangs or ends, no count shows, and the edits can be kept", async (t) => {
-  const { page, card, alert, child, setLimit, download } = await visit(t);
+  const { page, card, alert, child, setLimit, download, press, dialog } = await visit(t);
   await setLimit("lab", "300");
+  await press("Edit lab");
+  await shows(dialog, "7 of 300");
   child.kill("SIGSTOP");
   await shows(page, "The counts are out of date");
   assert.equal(await page.locator("meter").count(), 0);
   child.kill("SIGCONT");
+  await press("Cancel");
   await shows(card("lab"), "7 of 300");
   child.kill();
   await shows(alert, "The server cannot be reached");

@@ -2,9 +2,12 @@
 
 import type { Lineages, Settings } from "daily-quota";
 import { readJsonFile } from "daily-quota/files";
+import { findQuota } from "daily-quota/host";
+import type { Named } from "daily-quota/survey";
 import type { Calls, Failure, Files, FileText } from "../../../pkg/esm/cli/settings/wire.js";
 import { Edits } from "./edits.js";
-import { type Count, failed, type Question, Workspace } from "./workspace.js";
+import { foresee } from "./foresee.js";
+import { type Count, type Counted, failed, type Question, Workspace } from "./workspace.js";
 
 const PAUSE_MS = 2000;
 /** A count that has not been renewed for this long is taken off the page. */
@@ -46,6 +49,8 @@ export class ServedWorkspace extends Workspace {
   #filesFault: Error | undefined;
   #staleAt = Infinity;
   #previewedAt = 0;
+  /** The last that the server gave. */
+  #preview: { count: Counted; until: number | undefined; at: number } | undefined;
 
   /** The file has changed under edits that are not saved. */
   get isBehind(): boolean {
@@ -94,10 +99,23 @@ export class ServedWorkspace extends Workspace {
     await this.change(() => this.#open(organization, edits));
   }
 
+  override async foresee(settings: Settings, { scope, id }: Named): Promise<Count | undefined> {
+    const { count, until, at = 0 } = this.#preview ?? {};
+    const isRecent = until === this.moment && Date.now() < at + STALE_MS;
+    const [known, quota] = [count?.survey.standings[0], findQuota(settings, scope, id)];
+    if (!count || !known || !quota || !isRecent || this.count.status !== "counted")
+      return undefined;
+    const terms = { lineages: this.lineages?.value, now: until ?? Date.now() };
+    const standing = await foresee(known, quota, terms);
+    return standing && { ...count, survey: { ...count.survey, standings: [standing] } };
+  }
+
   protected async answer(question: Question): Promise<Count> {
     if (this.#filesFault) throw this.#filesFault;
     if (question.only) this.#previewedAt = Date.now();
-    return { status: "counted", ...(await call("count", question)) };
+    const count = { status: "counted", ...(await call("count", question)) } as const;
+    if (question.only) this.#preview = { count, until: question.until, at: Date.now() };
+    return count;
   }
 
   protected override show(count: Count): void {

@@ -47,6 +47,11 @@ export abstract class Workspace {
     return this.#ask({ settings, only });
   }
 
+  /** What can be said of that at once, if `preview` takes a while. */
+  async foresee(_settings: Settings, _only: Named): Promise<Count | undefined> {
+    return undefined;
+  }
+
   /** Makes a change, and shows it along with its counts. */
   async change(change: () => void): Promise<void> {
     change();

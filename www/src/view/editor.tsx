@@ -16,6 +16,9 @@ const VERBS: Record<Action, string> = {
   grant: "Top up",
 };
 
+/** What is foreseen is painted before the request that confirms it is made. */
+const PAINT_MS = 30;
+
 interface Props {
   workspace: Workspace;
   initial: Draft;
@@ -29,7 +32,9 @@ export function Editor({ workspace, initial, onClose, onApplied }: Props) {
   const [opened] = useState(Date.now);
   const [draft, setDraft] = useState(initial);
   const [outcome, setOutcome] = useState<Outcome>({ errors: {} });
-  const [count, setCount] = useState<Count>();
+  const [previewed, setCount] = useState<Count>();
+  // A preview goes out of date along with the page's own counts.
+  const count = previewed && workspace.count.status === "waiting" ? workspace.count : previewed;
   const named = { scope: draft.scope, id: idOf(draft) };
   const tryOut = (now: number) =>
     outcomeOf(draft, workspace.edits.documents(workspace.lineages?.value), now);
@@ -39,9 +44,15 @@ export function Editor({ workspace, initial, onClose, onApplied }: Props) {
   useLayoutEffect(() => {
     let isCurrent = true;
     tryOut(opened).then(async (outcome) => {
+      const settings = draft.action === "remove" ? workspace.edits.settings : outcome.settings;
+      const foreseen = settings && (await workspace.foresee(settings, named));
       if (!isCurrent) return;
       setOutcome(outcome);
-      const settings = draft.action === "remove" ? workspace.edits.settings : outcome.settings;
+      if (foreseen) {
+        setCount(foreseen);
+        await new Promise((resume) => setTimeout(resume, PAINT_MS));
+        if (!isCurrent) return;
+      }
       const count = settings && (await workspace.preview(settings, named));
       if (isCurrent) setCount(count);
     });
