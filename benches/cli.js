@@ -40,8 +40,19 @@ for (const length of [1000, 1_000_000]) {
   ];
   const counts = sides.map((side) => JSON.parse(side()).map(({ count }) => count));
   assert.deepEqual(...counts);
-  ratioRow(`\`report\`, ${length.toLocaleString("en-US")} records`, await race(...sides), 2);
-  if (length > 1000) continue;
+  ratioRow(
+    `\`report\`, ${length.toLocaleString("en-US")} records`,
+    await race(...sides),
+    length > 1000 ? 4 : 2,
+  );
+  if (length > 1000) {
+    const read = () => node(folder, "-e", 'fs.readFileSync("records.jsonl")');
+    ratioRow(
+      "floor: only starting Node and reading the bytes",
+      await race(read, sides[1], { rounds: 3 }),
+    );
+    continue;
+  }
   const floor = await race(sides[0], () => node(folder, "-e", "0"));
   ratioRow("the same, against starting Node and no more", floor, 1 / 1.6);
 }

@@ -110,6 +110,15 @@ test("check refuses when the plug-in is not listed, until that is made plain", a
   }
 });
 
+test("beside another plug-in, check answers for daily-quota, and disable lets work go on", async () => {
+  const plugins = { "limit-check": ["curfew", "daily-quota"] };
+  const { edit, ask } = starting({ ...organization({ lab: leaf() }), plugins });
+  await edit("disable");
+  assert.match((await ask("check")).stdout, /^Allowed: daily-quota is not enabled/);
+  await edit("enable");
+  assert.match((await ask("check")).stderr, /^Daily quota spent/);
+});
+
 test("disable and reset work on a file that fails the checks", async () => {
   const settings = organization({ lab: leaf({ period: "month", since: "2072-01-06T00:00:00Z" }) });
   settings.launch.limits.tokens.dialy = { lab: leaf() };

@@ -9,6 +9,7 @@ import { jsonLines, response } from "../support/transcripts.js";
 
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   ...readdirSync("docs")
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
@@ -30,6 +31,13 @@ function shell() {
     });
 }
 
+function anchorsIn(page) {
+  const headings = readFileSync(page, "utf8")
+    .toLowerCase()
+    .matchAll(/^#+ (.*)/gm);
+  return Array.from(headings, ([, title]) => title.replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+}
+
 for (const page of PAGES) {
   test(`${page}: its examples run, and its links lead somewhere`, () => {
     for (const { code, printed } of FOR_OTHER_HOSTS.includes(page) ? [] : examplesIn(page, "js")) {
@@ -41,8 +49,10 @@ for (const page of PAGES) {
       const outputs = [...code.matchAll(/^\$ (.*)/gm)].map(([, command]) => run(command));
       assert.match(outputs.join(""), /\b160 │/);
     }
-    for (const [, target] of readFileSync(page, "utf8").matchAll(/]\(([^)#:]+)[)#]/g)) {
-      assert.ok(existsSync(join(dirname(page), target)), target);
+    const links = readFileSync(page, "utf8").matchAll(/]\(([^)#:]*)(?:#([^)]+))?\)/g);
+    for (const [link, target, anchor] of links) {
+      const file = target ? join(dirname(page), target) : page;
+      assert.ok(existsSync(file) && (!anchor || anchorsIn(file).includes(anchor)), link);
     }
   });
 }
