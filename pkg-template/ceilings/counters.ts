@@ -58,7 +58,7 @@ export interface Counters {
 /** The amount for a ceiling that does not cover the call. */
 export const UNCOVERED = -1;
 
-export const HOUR_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 
 /** How long counts outlive their window, for a clock that is behind and for a late settle. */
 export const GRACE_MS = 6 * HOUR_MS;

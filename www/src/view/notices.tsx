@@ -62,6 +62,6 @@ export function Notices({ workspace: { count, edits } }: { workspace: Workspace 
 }
 
 /** Text in which backticks mark a command. */
-export function Sentence({ text }: { text: string }) {
+function Sentence({ text }: { text: string }) {
   return <>{text.split("`").map((part, at) => (at % 2 ? <code key={part}>{part}</code> : part))}</>;
 }
