@@ -196,6 +196,6 @@ fn no_cost(quota: &Quota, records: u32) -> Error {
     Error::new(Code::NoCost, quota.path(), problem)
 }
 
-fn uncounted() -> Error {
+pub(crate) fn uncounted() -> Error {
     Error::new(Code::BadRecords, "records", "gave too few counts")
 }

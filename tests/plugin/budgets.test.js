@@ -14,6 +14,7 @@ import {
   used,
   withBudgets,
 } from "../support/fixtures.js";
+import { seeded } from "../support/random.js";
 
 const costing = (cost, fields) => used(1, { cost, ...fields });
 const asking = (budgets, records, daily) =>
@@ -179,4 +180,38 @@ test("uncovered is the usage that neither an account's quota nor a key's counts"
     atMost: true,
   });
   assert.deepEqual(uncovered({ all: budget() }), []);
+});
+
+test("a ledger counts many budgets over everyone as an array does, through any appends", () => {
+  const { below } = seeded(5);
+  const ago = (most) => new Date(Date.parse(NOW) - below(most) * 60_000);
+  const [ledger, records] = [new Ledger(), []];
+  for (let round = 0; round < 24; round++) {
+    const record = () =>
+      used(below(100), { at: ago(round % 3 ? 9000 : 2), account: `a${below(3) * below(30)}` });
+    const more = Array.from({ length: round % 2 ? 3 : 1500 }, () => ({
+      ...record(),
+      cost: below(2) ? 1 : undefined,
+    }));
+    records.push(...more);
+    ledger.append(more);
+    // The same edges come up again, beside new ones.
+    const since = (index) => (index % 2 ? new Date(Date.parse(NOW) - index * 60_000) : ago(3000));
+    const budgets = Array.from({ length: [2, 150, 9][below(3)] }, (_, index) =>
+      budget({ unit: "tokens", since: since(index) }),
+    );
+    const until = round % 4 ? undefined : ago(600);
+    const input = { settings: withBudgets({ ...budgets }), now: NOW, until, days: 1 + below(80) };
+    for (const ask of [report, history, report]) {
+      ledger.append([records[records.push(record()) - 1]]);
+      assert.deepEqual(ask({ ...input, records: ledger }), ask({ ...input, records }));
+    }
+  }
+});
+
+test("a bad threshold is named by its place and its value", () => {
+  const settings = withBudgets({ b: budget({ warnAt: [50, 100] }) });
+  assert.throws(() => report(question({ settings })), {
+    message: /^bad-leaf: launch\.limits\.budgets\.b\.warnAt\[1\] is 100, /,
+  });
 });

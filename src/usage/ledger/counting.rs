@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Ledger;
 use super::series::Series;
 use crate::input::error::{Code, Error};
+use crate::quota::answer::uncounted;
 use crate::quota::count::Count;
 use crate::quota::owner::Owner;
 use crate::quota::question::{Question, Records, Span, Terms};
@@ -28,6 +29,11 @@ impl<Fault: From<Error> + Clone> Records for &mut Ledger<Fault> {
 
     fn count(self, question: &Question<'_>) -> Result<Vec<Count>, Fault> {
         self.fault.clone().map_or(Ok(()), Err)?;
+        let mut edges = Vec::new();
+        for span in question.spans.iter().filter(|it| Some(it.owner) == question.owners.everyone) {
+            edges.extend_from_slice(&span.edges);
+        }
+        self.everyone.sum_up(edges, self.accounts.values().map(AsRef::as_ref));
         let mut counts = Vec::with_capacity(question.cells);
         for span in &question.spans {
             let Some(owner) = question.owners.get(span.owner) else { continue };
@@ -44,12 +50,8 @@ impl<Fault: From<Error> + Clone> Records for &mut Ledger<Fault> {
             };
             let mut before = None;
             for &to in span.edges.iter() {
-                let of_all = || self.accounts.values().map(|series| series.total_before(to)).sum();
                 let total = match owner {
-                    Owner::Everyone if span.edges.len() == 2 => {
-                        self.everyone.total_before(to, of_all)
-                    }
-                    Owner::Everyone => of_all(),
+                    Owner::Everyone => self.everyone.total_before(to).ok_or_else(uncounted)?,
                     _ => series.iter().map(|series| series.total_before(to)).sum(),
                 };
                 if let Some((from, earlier)) = before.replace((to, total)) {

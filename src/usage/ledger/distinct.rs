@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::series::Series;
 use crate::quota::owner::Owner;
@@ -35,8 +35,10 @@ impl DistinctTurns {
         if let Some(count) = current.and_then(|(_, counts)| counts.get(&window)) {
             return *count;
         }
-        let turns = series.iter().flat_map(|series| series.unknown_turns(&window));
-        let count = turns.collect::<FxHashSet<_>>().len() as u32;
+        // A set that knows its size never grows, which would read each scattered name again.
+        let turns = || series.iter().flat_map(|series| series.unknown_turns(&window));
+        let mut distinct = FxHashSet::with_capacity_and_hasher(turns().count(), FxBuildHasher);
+        let count = turns().filter(|&turn| distinct.insert(turn)).count() as u32;
 
         if self.remembered == REMEMBERED_COUNTS {
             *self = Self::default();

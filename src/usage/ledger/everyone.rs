@@ -3,6 +3,7 @@
 //! A third copy of each record would add half to a ledger's size. Questions ask about the same few
 //! edges all day, so the total before each is summed once, and then kept up to date.
 
+use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::series::Series;
@@ -10,11 +11,12 @@ use crate::quota::count::Count;
 use crate::time::instant::Instant;
 use crate::usage::record::Record;
 
-/// Each of them costs every appended record a step.
-const MOST_EDGES: usize = 16;
+/// The most totals that one record updates, and that are kept beside those of a new question.
+const MOST_EDGES: usize = 64;
 
 #[derive(Debug, Default)]
 pub(super) struct Everyone {
+    /// What came before each edge, in the order of the edges.
     totals: Vec<(Instant, Count)>,
     /// Only the unknown turns, which cannot be summed.
     pub turns: Series,
@@ -25,23 +27,52 @@ impl Everyone {
         if turn.is_some() {
             self.turns.add(record, turn);
         }
-        for (_, total) in self.totals.iter_mut().filter(|(edge, _)| { record.at } < *edge) {
+        let passed = self.passed(record.at);
+        if self.totals.len() - passed > MOST_EDGES {
+            self.totals.clear();
+        }
+        for (_, total) in self.totals.iter_mut().skip(passed) {
             *total = *total + record.count();
         }
     }
 
-    pub fn total_before(&mut self, edge: Instant, sum: impl FnOnce() -> Count) -> Count {
-        if let Some(&(_, total)) = self.totals.iter().find(|(known, _)| *known == edge) {
-            return total;
+    /// Sums what came before each of `edges` that is new, in one pass over the accounts.
+    pub fn sum_up<'a>(
+        &mut self,
+        mut edges: Vec<Instant>,
+        accounts: impl Iterator<Item = &'a Series>,
+    ) {
+        if edges.iter().all(|&edge| self.total_before(edge).is_some()) {
+            return;
         }
-        if self.totals.len() == MOST_EDGES {
+        if self.totals.len() > MOST_EDGES {
             self.totals.clear();
         }
-        self.totals.push_mut((edge, sum())).1
+        edges.retain(|&edge| self.total_before(edge).is_none());
+        let mut new = BinaryHeap::from(edges).into_sorted_vec();
+        new.dedup();
+        let mut sums = vec![Count::default(); new.len()];
+        accounts.for_each(|series| series.spread(&new, &mut sums));
+        let mut total = Count::default();
+        for (&edge, &sum) in new.iter().zip(&sums) {
+            total = total + sum;
+            self.totals.insert(self.passed(edge), (edge, total));
+        }
+    }
+
+    /// `None` for an edge that was not in the last `sum_up`.
+    pub fn total_before(&self, edge: Instant) -> Option<Count> {
+        let &(known, total) = self.totals.get(self.passed(edge).checked_sub(1)?)?;
+        (known == edge).then_some(total)
     }
 
     pub fn drop_before(&mut self, end: Instant) {
         self.totals.clear();
         self.turns.drop_before(end);
+    }
+
+    /// How many of the edges are at or before an instant.
+    fn passed(&self, at: Instant) -> usize {
+        self.totals.partition_point(|&(edge, _)| edge <= at)
     }
 }

@@ -69,6 +69,12 @@ impl Series {
         self.unpriced.total_before(end) + self.priced.total_before(end)
     }
 
+    /// Adds each record to the sum of the first of `edges` that it comes before.
+    pub(super) fn spread(&self, edges: &[Instant], sums: &mut [Count]) {
+        self.unpriced.spread(Instant::END, edges, sums);
+        self.priced.spread(Instant::END, edges, sums);
+    }
+
     /// When the last record before `end` was stamped.
     pub(super) fn last_before(&self, end: Instant) -> Option<Instant> {
         let unknown = self.unknown.range(..(end, 0)).next_back().map(|(&(at, _), _)| at);

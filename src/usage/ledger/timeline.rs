@@ -66,6 +66,23 @@ impl<W: Weight> Timeline<W> {
         }
     }
 
+    /// Adds each record to the sum of the first of `edges` that it comes before. None of them is
+    /// after `latest`, so a node that no edge cuts is added whole.
+    pub(super) fn spread(&self, latest: Instant, edges: &[Instant], sums: &mut [Count]) {
+        let stretch = |at| edges.partition_point(|&edge| edge <= at);
+        let mut add = |at, count| sums.get_mut(stretch(at)).map(|sum| *sum = *sum + count);
+        match &self.body {
+            _ if stretch(self.first) == stretch(latest) => _ = add(latest, self.total),
+            Body::Leaf(points) => points.iter().for_each(|it| _ = add(it.at, it.weight.count())),
+            Body::Branch(children) => {
+                _ = children.iter().rfold(latest, |latest, child| {
+                    child.spread(latest, edges, sums);
+                    child.first
+                });
+            }
+        }
+    }
+
     pub(super) fn last_before(&self, end: Instant) -> Option<Instant> {
         match &self.body {
             Body::Leaf(points) => points.iter().map(|point| point.at).rfind(|&at| at < end),
