@@ -92,6 +92,9 @@ function listed(operation: string, list: unknown, argument?: string): unknown[] 
   return Array.from(list, (step, index) => {
     const { scope, id } = step ?? {};
     if (SCOPES.includes(scope) && typeof id === "string") {
+      if (operation === "move" && typeof step.to !== "string") {
+        throw unexpected("bad-settings", `moves[${index}].to`, step.to, "the quota's new id");
+      }
       const name = operation === "move" && step.force === true ? "force" : operation;
       return [name, scope, exact(id), argument ? given(step[argument]) : null];
     }

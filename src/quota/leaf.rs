@@ -66,9 +66,7 @@ impl Quota {
             owner,
             since: if has("since") || !is_budget { since(written)? } else { Instant::BEGINNING },
             thresholds: match has("warnAt") {
-                true => {
-                    written.read("warnAt", threshold::read, Code::BadLeaf, threshold::A_LIST)?
-                }
+                true => threshold::check(written)?,
                 false => vec![DEFAULT_THRESHOLD],
             },
             grant: has("grant").then(|| grant(written, unit)).transpose()?,
@@ -125,7 +123,8 @@ fn owner(written: &Written) -> Result<Owner, Error> {
 fn grant(written: &Written, unit: Unit) -> Result<(u128, Instant), Error> {
     let grant = written.leaf.field("grant");
     if grant.fields().len() != 2 || *grant.field("until") == Given::Missing {
-        return Err(written.unexpected("grant", Code::BadLeaf, "an object with amount and until"));
+        let expected = "an object with both amount and until, and no other field";
+        return Err(written.unexpected("grant", Code::BadLeaf, expected));
     }
     let (amount, path) = (grant.field("amount"), written.path() + ".grant");
     let bad =

@@ -1,8 +1,8 @@
 //! When a count is near enough to its limit to warn of.
 
+use crate::input::error::{Code, Error};
 use crate::input::given::Given;
-
-pub(crate) const A_LIST: &str = "a list of whole percentages from 1 to 99";
+use crate::quota::written::Written;
 
 /// The percentage that a count must be past, where a limit names none of its own.
 pub(crate) const DEFAULT_THRESHOLD: u8 = 80;
@@ -12,8 +12,18 @@ pub(crate) fn quiet_up_to(limit: u128, percent: u8) -> u128 {
     limit * u128::from(percent) / 100
 }
 
-pub(crate) fn read(given: &Given) -> Option<Vec<u8>> {
-    let Given::List(items) = given else { return None };
-    let percent = |item: &Given| item.whole().filter(|it| (1..100).contains(it)).map(|it| it as u8);
-    items.iter().map(percent).collect()
+/// A budget's `warnAt`.
+pub(crate) fn check(written: &Written) -> Result<Vec<u8>, Error> {
+    let Given::List(items) = written.leaf.field("warnAt") else {
+        let expected = "a list of whole percentages from 1 to 99";
+        return Err(written.unexpected("warnAt", Code::BadLeaf, expected));
+    };
+    let percentages = items.iter().enumerate().map(|(index, item)| match item.whole() {
+        Some(percent @ 1..100) => Ok(percent as u8),
+        _ => {
+            let path = format!("{}.warnAt[{index}]", written.path());
+            Err(Error::unexpected(Code::BadLeaf, &path, item, "a whole percentage from 1 to 99"))
+        }
+    });
+    percentages.collect()
 }

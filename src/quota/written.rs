@@ -80,7 +80,7 @@ impl Written {
     pub(crate) fn check_other_fields(&self) -> Result<(), Error> {
         for (name, value) in self.leaf.fields() {
             if self.scope == Scope::Budget && !self.scope.fields().contains(&name.as_str()) {
-                return Err(self.unknown_field(name));
+                return Err(self.unknown_field(name, self.scope.fields()));
             }
             let meanings: &[&str] = match name.to_ascii_lowercase().as_str() {
                 _ if self.scope == Scope::Budget
@@ -121,8 +121,8 @@ impl Written {
         Error::unexpected(code, &path, self.leaf.field(field), expected)
     }
 
-    pub(crate) fn unknown_field(&self, field: &str) -> Error {
-        let problem = format!("is not a field, expected one of {}", self.scope.fields().join(", "));
+    pub(crate) fn unknown_field(&self, field: &str, known: &[&str]) -> Error {
+        let problem = format!("is not a field, expected one of {}", known.join(", "));
         Error::new(Code::BadLeaf, format!("{}{}", self.path(), Step(field)), problem)
     }
 

@@ -47,6 +47,25 @@ test("an edit keeps what still fits the budget, and no more", async () => {
   assert.deepEqual(await write(topped, { moves: [{ ...B, to: "c" }] }), { c: budget() });
 });
 
+test("a key in another letter case is the same owner, and keeps its count and top-up", async () => {
+  const key = KEY_A.toUpperCase();
+  assert.deepEqual(await change({ key: KEY_A, ...topped }, { key }), budget({ key, ...topped }));
+});
+
+test("a reset mends a bad since in the write that also changes the window", async () => {
+  const rest = { changes: { budgets: { b: { per: "day" } } } };
+  await assert.rejects(write({ since: "x" }, rest), { code: "bad-time" });
+  const { b } = await write({ since: "x" }, { ...rest, resets: [B] });
+  assert.deepEqual(b, budget({ per: "day", since: NOW }));
+});
+
+test("a mistaken write is told its place, and no field that it may not set", async () => {
+  await assert.rejects(write({}, { moves: [B] }), { code: "bad-settings", path: "moves[0].to" });
+  await assert.rejects(write({}, { changes: { daily: { lab: { zone: "UTC" } } } }), {
+    message: /lab\.zone is not a field, expected one of limit, reset, timeZone$/,
+  });
+});
+
 test("a bad write to a budget is refused with its own code", async () => {
   const changing = (b) => ({ changes: { budgets: { b } } });
   for (const [code, rest] of [

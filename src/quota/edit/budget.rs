@@ -3,6 +3,7 @@
 use super::draft::Draft;
 use crate::input::error::{Code, Error};
 use crate::input::given::Given;
+use crate::quota::key::KeyId;
 use crate::quota::leaf::Quota;
 use crate::quota::written::Scope;
 use crate::time::instant::Instant;
@@ -27,14 +28,17 @@ impl Draft {
             let problem = "is missing from the changes, and a new unit needs a new limit";
             return Err(Error::new(Code::BadLeaf, self.written.path() + ".limit", problem));
         }
-        if differs("account") || differs("key") {
+        let key_of = |leaf: &Given| KeyId::read(leaf.field("key"));
+        if differs("account") || key_of(&after) != key_of(before) {
             self.start(now);
         } else if differs("unit") {
             self.set("grant", Given::Missing);
         } else if ["per", "on", "reset", "timeZone"].into_iter().any(differs) {
             // A top-up must not outlast a window that has become shorter.
-            let quota = Quota::check(&self.written)?;
-            if let Some((amount, until)) = quota.grant {
+            // A fault is left for the write's end, since a reset may yet mend it.
+            if let Ok(quota) = Quota::check(&self.written)
+                && let Some((amount, until)) = quota.grant
+            {
                 self.set_grant(
                     &quota,
                     amount,

@@ -49,7 +49,7 @@ impl Draft {
         for (name, value) in change.leaf.fields() {
             match (change.scope.fields().iter().find(|&field| field == name), value) {
                 (Some(_), Given::Missing) => {}
-                (Some(&"since" | &"grant"), _) => {
+                (Some(field), _) if is_the_writers(field) => {
                     let problem =
                         "is in the changes, and only the writer sets it, on a reset or a grant";
                     return Err(Error::new(
@@ -61,7 +61,11 @@ impl Draft {
                 (Some(field), Given::Null) if is_budget => self.set(field, Given::Missing),
                 (Some(field), _) => self.set(field, value.clone()),
                 // A misspelt field would leave the quota as it was, and seem to have changed it.
-                (None, _) => return Err(change.unknown_field(name)),
+                (None, _) => {
+                    let mut settable = change.scope.fields().to_vec();
+                    settable.retain(|field| !is_the_writers(field));
+                    return Err(change.unknown_field(name, &settable));
+                }
             }
         }
         if is_budget { self.follow_change(&before, &change.leaf, now) } else { Ok(()) }
@@ -91,8 +95,7 @@ impl Draft {
             return Err(Error::new(Code::BadLeaf, self.written.path(), problem));
         }
         // A reset is a way out of trouble, so a field that it leaves alone does not stand in its way.
-        let is_only_reset =
-            self.is_reset && self.touched.iter().all(|it| matches!(*it, "since" | "grant"));
+        let is_only_reset = self.is_reset && self.touched.iter().all(|field| is_the_writers(field));
         if is_only_reset {
             Quota::check_own_fields(&self.written)
         } else {
@@ -114,4 +117,9 @@ impl Draft {
         self.written.leaf = Given::Object(fields);
         self.touched.push(field);
     }
+}
+
+/// Whether no change may set the field.
+fn is_the_writers(field: &str) -> bool {
+    matches!(field, "since" | "grant")
 }
