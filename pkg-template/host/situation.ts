@@ -10,7 +10,7 @@ import type { Entry, Input, Ledger, Settings, Subject } from "../types.js";
 import type { Notices } from "./notices.js";
 import { subjectOf } from "./subject.js";
 import type { Supplies } from "./supplies.js";
-import type { Launch, LimitCheck, LimitsOptions, OwnRecords, Reason } from "./types.js";
+import type { HostOptions, Launch, LimitCheck, LimitsOptions, Reason } from "./types.js";
 
 export class Situation {
   readonly #settings: Settings;
@@ -24,14 +24,14 @@ export class Situation {
     this.#input = input;
   }
 
-  static async of(settings: Settings, host: LimitsOptions, supplies: Supplies): Promise<Situation> {
+  static async of(settings: Settings, host: HostOptions, supplies: Supplies): Promise<Situation> {
     const hasKeyQuota = needsLineages(levelsOf(settings));
     const plugins = enabledPlugins(settings).map((name) => findPlugin(host.plugins, name));
     const hasStore = host.store !== undefined;
     if (plugins.length === 0 && !hasStore) return new Situation(settings, plugins);
 
     const fetches = [
-      hasStore ? undefined : supplies.call("records", () => (host as OwnRecords).records()),
+      hasStore ? undefined : supplies.call("records", () => (host as LimitsOptions).records()),
       hasKeyQuota && plugins.length > 0
         ? supplies.call("lineages", () => host.lineages?.())
         : undefined,
@@ -83,7 +83,7 @@ export class Situation {
   entries(subject?: Subject): Entry[] {
     return this.#plugins.flatMap(([name, plugin]) => {
       const answer = plugin.report({ ...this.#inputOf(name), ...(subject && { subject }) });
-      if (Array.isArray(answer) && [...answer].every(isObject)) return answer;
+      if (Array.isArray(answer) && [...answer].every(isObject)) return answer as Entry[];
       throw malformed(name, "report", answer, "an array of entries");
     });
   }
@@ -98,7 +98,7 @@ export class Situation {
   }
 }
 
-function findPlugin(plugins: LimitsOptions["plugins"], name: string): [string, LimitCheck] {
+function findPlugin(plugins: HostOptions["plugins"], name: string): [string, LimitCheck] {
   const plugin = Object.hasOwn(plugins, name) ? plugins[name] : undefined;
   if (plugin?.interfaceVersion === 2) return [name, plugin];
   const problem = plugin ? `has interface ${describe(plugin.interfaceVersion)}` : "is missing";

@@ -8,12 +8,18 @@ export interface PluginInput extends Input {
   subject: Subject;
 }
 
+/** What only budgets need of an entry, and so another plug-in may leave out. */
+type OfBudgets = "per" | "unit" | "windowStart" | "state" | "passed" | "extra";
+
+/** An entry of any plug-in. `refresh` hands it on as it is. */
+export interface PluginEntry extends Omit<Entry, OfBudgets>, Partial<Pick<Entry, OfBudgets>> {}
+
 /** Limit-check interface 2, as any plug-in implements it. Its functions are synchronous. */
 export interface LimitCheck {
   readonly interfaceVersion: number;
   mayLaunch(input: PluginInput): { code: string; message: string } | null;
   mustStop(input: PluginInput): { code: string; message: string } | null;
-  report(input: Input & { subject?: Subject }): Entry[];
+  report(input: Input & { subject?: Subject }): PluginEntry[];
 }
 
 interface CommonOptions {
@@ -31,7 +37,7 @@ interface CommonOptions {
 }
 
 /** For a host that keeps the usage itself. */
-export interface OwnRecords extends CommonOptions {
+export interface LimitsOptions extends CommonOptions {
   records: Supplier<Input["records"]>;
   store?: undefined;
 }
@@ -46,7 +52,7 @@ export interface InStore extends CommonOptions {
   onThreshold?: ((threshold: Threshold) => unknown) | undefined;
 }
 
-export type LimitsOptions = OwnRecords | InStore;
+export type HostOptions = LimitsOptions | InStore;
 
 export interface Threshold {
   /** Where the quota stands, without the open holds. */
