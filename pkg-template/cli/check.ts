@@ -94,9 +94,9 @@ export async function judge(options: CheckOptions, reading?: Reading): Promise<V
   const others = Object.fromEntries(othersIn(settings).map((name) => [name, ABSTAINING]));
   const answer = await createLimits({
     plugins: { ...others, [plugin.name]: withUntil },
-    // With nobody left to ask, a host reads no records.
+    // With nobody left to ask, a host reads no records. Nor may a fault in the quotas then matter.
     settings: () =>
-      inputs.isEnabled() ? settings : { ...settings, plugins: { "limit-check": [] } },
+      inputs.isEnabled() ? settings : { launch: { ...settings.launch, limits: {} } },
     log: printError,
     records: () => inputs.records(1, { ...reading, decides: true }),
     lineages: () => inputs.lineages(),

@@ -1,4 +1,4 @@
-import { levelsOf } from "../document/levels.js";
+import { level } from "../document/levels.js";
 import type { Settings } from "../types.js";
 import { changeJsonFile } from "./change-json-file.js";
 import { Inputs, type Options } from "./inputs.js";
@@ -18,7 +18,8 @@ export async function editOrganization(
     options.org,
     (organization) => {
       const inputs = new Inputs(options, organization);
-      inputs.located(() => levelsOf(organization.value));
+      // Only the top is checked, since `disable` must work whatever is wrong with the quotas.
+      inputs.located(() => level(organization.value, "settings"));
       return edit(inputs);
     },
     { revision: options.revision, first },

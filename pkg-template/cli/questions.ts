@@ -1,11 +1,13 @@
 // `report` and `history`.
 
+import { documentOf, quotasOf } from "../document/levels.js";
 import { millisOf } from "../document/moment.js";
 import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
-import type { Entry, Input, Uncovered } from "../types.js";
+import type { Budget, Entry, Input, Uncovered } from "../types.js";
 import { Inputs, type Options } from "./inputs.js";
 import { printJson } from "./terminal.js";
+import type { Standing } from "./views.js";
 
 // Loading the table code would be a tenth of a run with `--json`.
 const views = () => import("./views.js");
@@ -36,11 +38,17 @@ export async function history(options: Options & { days: number }): Promise<void
 }
 
 /** A history can be shown of records that have no cost, where a report cannot. */
-function standing(input: Input): Entry[] {
+function standing(input: Input): Standing[] {
   try {
     return plugin.report(input);
   } catch (thrown) {
     if (!(thrown instanceof QuotaError && thrown.code === "no-cost")) throw thrown;
-    return plugin.report({ ...input, records: [] });
   }
+  const inTokens = quotasOf(input.settings).filter(({ leaf }) => (leaf as Budget).unit !== "usd");
+  const counted = plugin.report({ ...input, settings: documentOf(inTokens) }).values();
+  return plugin
+    .report({ ...input, records: [] })
+    .map(({ count: _, ...entry }) =>
+      entry.unit === "usd" ? entry : (counted.next().value as Entry),
+    );
 }

@@ -18,10 +18,14 @@ export function amount(count: number | string, unit: "tokens" | "usd"): string {
   if (unit === "tokens") return grouped(count);
   const dollars = Number(count);
   const isTiny = dollars > 0 && dollars < 0.01;
-  const [whole = "", part = ""] = (
-    isTiny ? Math.max(dollars, 1e-6).toFixed(6) : dollars.toFixed(2)
-  ).split(".");
-  return `$${grouped(whole)}.${isTiny ? part.replace(/0+$/, "").padEnd(2, "0") : part}`;
+  return exactAmount(isTiny ? Math.max(dollars, 1e-6) : Number(dollars.toFixed(2)), unit);
+}
+
+/** The same for a limit or a top-up, which is never rounded to cents. */
+export function exactAmount(count: number, unit: "tokens" | "usd"): string {
+  if (unit === "tokens") return grouped(count);
+  const [whole = "", part = ""] = count.toFixed(6).split(".");
+  return `$${grouped(whole)}.${part.replace(/0{1,4}$/, "")}`;
 }
 
 const BAR_WIDTH = 12;

@@ -7,7 +7,7 @@ import type { Day, Entry, History, Uncovered, Unit } from "../types.js";
 import { type Inputs, NOT_ENFORCED } from "./inputs.js";
 import { revisionOf } from "./revision.js";
 import { printTable } from "./table.js";
-import { amount, bar, grouped, print, printable, write } from "./terminal.js";
+import { amount, bar, exactAmount, grouped, print, printable, write } from "./terminal.js";
 import { allowance, ownerOf, quantity, THIS_WINDOW } from "./words.js";
 
 const NO_QUOTA = "No quota is set. Add one with `daily-quota set`.";
@@ -28,11 +28,11 @@ export function showReport(entries: Entry[], uncovered: Uncovered[], inputs: Inp
   const rows = entries.map((entry) => {
     const { scope, unit, limit, extra } = entry;
     const kind = scope === "budget" ? `budget on ${printable(ownerOf(entry))}` : scope;
-    const topUp = extra > 0 ? ` + ${amount(extra, unit)}` : "";
+    const topUp = extra > 0 ? ` + ${exactAmount(extra, unit)}` : "";
     return [
       `${printable(entry.id)}\n${dim(kind)}`,
       `${bar(entry.count, limit + extra)}\n${stateOf(entry)}${isDaily ? "" : dim(` ${THIS_WINDOW[entry.per]}`)}`,
-      `${counted(entry, unit)}\n${dim(`of ${amount(limit, unit)}${topUp}`)}`,
+      `${counted(entry, unit)}\n${dim(`of ${exactAmount(limit, unit)}${topUp}`)}`,
       `${amount(entry.remaining, unit)}\n${dim(unknownTurns(entry))}`,
       `${wallClock(entry.resetsAt, entry.timeZone)}\n${dim(entry.timeZone)}`,
     ];
@@ -49,7 +49,10 @@ export function showReport(entries: Entry[], uncovered: Uncovered[], inputs: Inp
   print(`Revision ${revisionOf(inputs.organization.bytes)}`);
 }
 
-export function showHistory(histories: History[], quotas: Entry[]): void {
+/** The budgets in dollars have no count while a record has no cost. */
+export type Standing = Omit<Entry, "count"> & Partial<Pick<Entry, "count">>;
+
+export function showHistory(histories: History[], quotas: Standing[]): void {
   for (const [index, quota] of quotas.entries()) {
     const { limit, timeZone, unit } = quota;
     const days = histories[index]?.days ?? [];
@@ -77,9 +80,11 @@ export function showHistory(histories: History[], quotas: Entry[]): void {
     printTable(head, rows, { right: [2, 3] });
     if (days.some((day) => !isWhole(day) && day.count !== 0)) {
       const from = `${wallClock(since, timeZone)}, when it was set or reset`;
-      print(
-        `It counts only from ${from}: ${quantity(quota.count, unit)} ${THIS_WINDOW[quota.per]}.`,
-      );
+      const count =
+        quota.count === undefined
+          ? ""
+          : `: ${quantity(quota.count, unit)} ${THIS_WINDOW[quota.per]}`;
+      print(`It counts only from ${from}${count}.`);
     }
   }
   if (histories.length === 0) print(NO_QUOTA);
@@ -96,7 +101,7 @@ function printUncovered(all: Uncovered[]): void {
   for (const { account, tokens, atMost } of all.slice(0, MOST_UNCOVERED)) {
     const whose = account === null ? "with no account" : `on account "${account}"`;
     print(
-      `No quota covers ${atMost ? "up to " : ""}${grouped(tokens)} tokens used today ${whose}.`,
+      `No quota covers ${atMost ? "up to " : ""}${quantity(tokens, "tokens")} used today ${whose}.`,
     );
   }
   const others = all.length - MOST_UNCOVERED;

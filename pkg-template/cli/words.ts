@@ -1,7 +1,7 @@
 // How the commands speak of a quota.
 
-import type { Entry, Per } from "../types.js";
-import { amount } from "./terminal.js";
+import type { Entry, Per, Unit } from "../types.js";
+import { amount, exactAmount } from "./terminal.js";
 
 export const THIS_WINDOW: Record<Per, string> = {
   hour: "this hour",
@@ -10,13 +10,20 @@ export const THIS_WINDOW: Record<Per, string> = {
   month: "this month",
 };
 
+const withUnit = (text: string, unit: Unit) =>
+  unit === "usd" ? text : `${text} ${text === "1" ? "token" : "tokens"}`;
+
 /** Such as "1,000 tokens" or "$20.00". */
-export const quantity = (count: number | string, unit: Entry["unit"]): string =>
-  amount(count, unit) + (unit === "tokens" ? " tokens" : "");
+export const quantity = (count: number | string, unit: Unit): string =>
+  withUnit(amount(count, unit), unit);
+
+/** The same for a limit or a top-up. */
+export const exactQuantity = (count: number, unit: Unit): string =>
+  withUnit(exactAmount(count, unit), unit);
 
 /** Such as "$20.00 a week". */
 export const allowance = ({ limit, unit, per }: Pick<Entry, "limit" | "unit" | "per">): string =>
-  `${quantity(limit, unit)} ${per === "hour" ? "an" : "a"} ${per}`;
+  `${exactQuantity(limit, unit)} ${per === "hour" ? "an" : "a"} ${per}`;
 
 /** Whose usage a budget counts. */
 export function ownerOf({ account, key }: Entry): string {

@@ -142,3 +142,51 @@ test("report shows the usage that no quota covers, and fails for another spellin
   );
   assert.match((await report("Lab")).stderr, /^bad-record: .*"Lab".*"lab"/);
 });
+
+test("disable works when a whole level has the wrong shape", async () => {
+  const { edit, ask } = starting(withBudgets([budget()]));
+  assert.match((await ask("check")).stderr, /launch\.limits\.budgets is an array/);
+  assert.match((await edit("set --limit 5")).stderr, /^bad-settings: organization\.json:\d+: /);
+  assert.equal((await edit("disable")).status, 0);
+  assert.equal((await ask("check")).status, 0);
+  assert.equal((await ask("check --hook")).stdout, "");
+});
+
+test("a budget that lacks a cost does not hide another quota's count in a history", async () => {
+  const since = "2026-06-10T11:00:00Z";
+  const budgets = { a: budget({ since }), b: budget({ since, unit: "tokens" }) };
+  const records = [used(500), used(7, { at: "2026-06-10T10:30:00Z", cost: 1 })];
+  const { stdout } = await starting(withBudgets(budgets, { lab: leaf({ since }) }), records).ask(
+    "history",
+  );
+  assert.match(stdout, /spent/);
+  assert.deepEqual(stdout.match(/(?<=set or reset).*/g), [
+    ": 500 tokens today.",
+    ".",
+    ": 500 tokens this week.",
+  ]);
+});
+
+test("a limit and a top-up are shown as they are set, not to the cent", async () => {
+  const { edit, ask } = starting(organization({}));
+  assert.match((await edit("set --budget b --usd 1.005")).stdout, /\$1\.005 a day .* of today\./);
+  assert.match((await edit("grant --usd 0.015")).stdout, /\$0\.015 on top of its \$1\.005/);
+  assert.match((await ask("report")).stdout, /of \$1\.005 \+ \$0\.015/);
+});
+
+test("set says whom a budget no longer limits, and that its top-up is gone", async () => {
+  const { edit } = starting(withBudgets({ b: budget({ account: "lab" }) }));
+  await edit("grant --usd 5");
+  assert.doesNotMatch((await edit("set --budget b --account lab")).stdout, /Until|lapsed/);
+  assert.match(
+    (await edit("set --budget b --account labb")).stdout,
+    /Until now it was for account lab\. Its top-up of \$5\.00 has lapsed\./,
+  );
+});
+
+test("with only budgets set, an edit that names nothing lists them", async () => {
+  const { edit } = starting(withBudgets({ a: budget(), b: budget() }));
+  assert.match((await edit("reset")).stderr, /--budget: a, b\./);
+  assert.equal((await edit("set --limit 5")).status, 0);
+  assert.equal((await edit("reset")).status, 0);
+});

@@ -5,7 +5,7 @@ import { wallClock } from "../../index.js";
 import type { Entry, Unit } from "../../types.js";
 import { suggested } from "../shell.js";
 import { amount } from "../terminal.js";
-import { THIS_WINDOW } from "../words.js";
+import { exactQuantity, THIS_WINDOW } from "../words.js";
 
 const EACH = { hour: "Hourly", day: "Daily", week: "Weekly", month: "Monthly" };
 const PERIODS = Object.keys(EACH);
@@ -14,13 +14,15 @@ export const REBUILT =
   "daily-quota's index was damaged, and has been rebuilt. Usage in deleted transcripts is lost.";
 
 /** Whole dollars go without their cents, since a status line has little room. */
+const withoutCents = (text: string) => text.replace(/\.00$/, "");
+
 export const short = (count: number | string, unit: Unit): string =>
-  amount(count, unit).replace(/\.00$/, "");
+  withoutCents(amount(count, unit));
 
 /** Such as `$12.40 of $20 today`. */
 function standing({ count, limit, extra, unit, per, unknownTurns }: Entry): string {
   const used = `${unknownTurns > 0 ? "at least " : ""}${short(count, unit)}`;
-  return `${used} of ${short(limit + extra, unit)}${unit === "usd" ? "" : " tokens"} ${THIS_WINDOW[per]}`;
+  return `${used} of ${withoutCents(exactQuantity(limit + extra, unit))} ${THIS_WINDOW[per]}`;
 }
 
 const shortestFirst = (entries: Entry[]) =>

@@ -3,7 +3,7 @@ import { documentOf, type Written } from "../../document/levels.js";
 import { report } from "../../index.js";
 import type { Entry, Settings } from "../../types.js";
 import type { Inputs } from "../inputs.js";
-import { allowance, ownerOf } from "../words.js";
+import { allowance, ownerOf, THIS_WINDOW } from "../words.js";
 
 /** One quota with no records, which says all but its count. */
 export function entryOf(
@@ -19,7 +19,8 @@ export function describe(entry: Entry): string {
   const { scope, id, on, reset, timeZone, since } = entry;
   const date = typeof on === "number" ? `day ${on}` : on;
   const start = `${date ? `${date} at ` : ""}${reset} ${timeZone}`;
-  const counted = since === undefined ? `over the whole of this ${entry.per}` : `since ${since}`;
+  const counted =
+    since === undefined ? `over the whole of ${THIS_WINDOW[entry.per]}` : `since ${since}`;
   const owner = scope === "budget" ? ` for ${ownerOf(entry)}` : "";
   return `${scope} ${id}: ${allowance(entry)}${owner} from ${start}, counted ${counted}`;
 }

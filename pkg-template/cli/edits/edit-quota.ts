@@ -1,7 +1,7 @@
 // What every edit of one quota does: pick it, write it under the lock, and say what came of it.
 
 import { findQuota } from "../../document/find.js";
-import type { Written } from "../../document/levels.js";
+import { levelsOf, type Written } from "../../document/levels.js";
 import { millisOf } from "../../document/moment.js";
 import type { Write } from "../../document/types.js";
 import { launchSettings } from "../../document/write.js";
@@ -41,7 +41,9 @@ export async function editQuota(options: QuotaOptions, steps: Steps): Promise<vo
   const sentences: string[] = [];
   const edit = async (inputs: Inputs) => {
     const settings = inputs.organization.value;
-    const [scope, id] = steps.pick?.(inputs) ?? pick(options, inputs);
+    inputs.located(() => levelsOf(settings));
+    const [scope, id] =
+      steps.pick?.(inputs) ?? (steps.first ? pick : pickExisting)(options, inputs);
     const target = { scope, id, leaf: findQuota(settings, scope, id)?.leaf };
     const keyLineages = () => inputs.lineages();
     const after = await launchSettings({
@@ -62,3 +64,16 @@ function pick({ budget, key }: QuotaOptions, inputs: Inputs): [Scope, string] {
   if (budget !== undefined) return ["budget", budget];
   return key === undefined ? ["account", inputs.account()] : ["key", key];
 }
+
+/** The same for a quota that must be there. With only budgets set, the file's account has none. */
+function pickExisting(options: QuotaOptions, inputs: Inputs): [Scope, string] {
+  const { budget, key, account } = options;
+  const levels = levelsOf(inputs.organization.value);
+  const names = Object.keys(levels.budget);
+  const isInDoubt = (budget ?? key ?? account) === undefined && names.length > 0;
+  if (isInDoubt && Object.keys(levels.account).length === 0) throw whichBudget(names);
+  return pick(options, inputs);
+}
+
+export const whichBudget = (names: string[]): Error =>
+  new Error(`Name one of these budgets with --budget: ${names.join(", ")}.`);

@@ -1,9 +1,9 @@
-import { quotasOf } from "../../document/levels.js";
+import { levelsOf } from "../../document/levels.js";
 import { wallClock } from "../../index.js";
 import type { Budget, Settings } from "../../types.js";
-import { quantity } from "../words.js";
+import { exactQuantity } from "../words.js";
 import { entryOf } from "./describe.js";
-import { type Amount, editQuota, type QuotaOptions } from "./edit-quota.js";
+import { type Amount, editQuota, type QuotaOptions, whichBudget } from "./edit-quota.js";
 
 export function grant(options: QuotaOptions & Amount): Promise<void> {
   const [unit, amount] =
@@ -20,14 +20,14 @@ export function grant(options: QuotaOptions & Amount): Promise<void> {
     conclude(target, after, inputs) {
       const { id, unit, extra, resetsAt, timeZone, ...entry } = entryOf(after, target, inputs);
       const until = `${wallClock(resetsAt, timeZone)} ${timeZone}`;
-      return `Granted ${quantity(amount, unit)}. Budget ${id} has ${quantity(extra, unit)} on top of its ${quantity(entry.limit, unit)} until ${until}.`;
+      return `Granted ${exactQuantity(amount, unit)}. Budget ${id} has ${exactQuantity(extra, unit)} on top of its ${exactQuantity(entry.limit, unit)} until ${until}.`;
     },
   });
 }
 
 function onlyBudget(settings: Settings): string {
-  const names = quotasOf(settings).flatMap(({ scope, id }) => (scope === "budget" ? id : []));
+  const names = Object.keys(levelsOf(settings).budget);
   if (names.length === 1) return names[0] as string;
   if (names.length === 0) throw new Error("No budget is set, and only a budget takes a top-up.");
-  throw new Error(`Name one of these budgets with --budget: ${names.join(", ")}.`);
+  throw whichBudget(names);
 }

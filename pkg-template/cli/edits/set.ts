@@ -1,11 +1,12 @@
 import { PLUGIN } from "../../document/enforcement.js";
-import { lineageOf } from "../../document/find.js";
+import { keyOf, lineageOf } from "../../document/find.js";
 import type { Written } from "../../document/levels.js";
 import type { Change } from "../../document/types.js";
 import { changesOf } from "../../document/write.js";
 import { wallClock } from "../../index.js";
 import type { Entry } from "../../types.js";
 import type { Inputs } from "../inputs.js";
+import { exactQuantity, ownerOf } from "../words.js";
 import { describe, entryOf } from "./describe.js";
 import { type Amount, editQuota, type QuotaOptions } from "./edit-quota.js";
 
@@ -24,9 +25,7 @@ export function set(options: SetOptions): Promise<void> {
       const isNewKey =
         key !== undefined && (target.scope === "key" ? !target.leaf : options.lineages);
       const warning = isNewKey && !lineageOf(inputs.lineages(), key) ? [ORPHANED] : [];
-      return [`Set ${describe(entry)}.`, ...movedStart(target, entry, inputs), ...warning].join(
-        " ",
-      );
+      return [`Set ${describe(entry)}.`, ...effects(target, entry, inputs), ...warning].join(" ");
     },
   });
 }
@@ -50,20 +49,36 @@ function changeOf(options: SetOptions, isNew: boolean): Change {
   return { account, key, unit, limit: usd ?? tokens, warnAt, ...window };
 }
 
-/** A count is of the usage since its window's start, so it changes when that does. */
-function movedStart(target: Written, after: Entry, inputs: Inputs): string[] {
+/** What the change does besides setting its fields. */
+function effects(target: Written, after: Entry, inputs: Inputs): string[] {
   try {
     const before = entryOf(inputs.organization.value, target, inputs);
-    if (before.windowStart === after.windowStart) return [];
-    const [from, to] = [before, after].map((it) => wallClock(it.windowStart, after.timeZone));
-    return [
-      `The ${after.per}'s start moves from ${from} to ${to}, and usage from before that does not count.`,
-    ];
+    return [...formerOwner(before, after), ...movedStart(before, after), ...lapsed(before, after)];
   } catch {
     // A quota that is new, or was broken, had no count.
     return [];
   }
 }
+
+/** A mistyped owner would lift a limit in silence. The same key may be in another letter case. */
+function formerOwner(before: Entry, after: Entry): string[] {
+  const keyIn = ({ key }: Entry) => key && keyOf(key);
+  const isSame = before.account === after.account && keyIn(before) === keyIn(after);
+  return isSame ? [] : [`Until now it was for ${ownerOf(before)}.`];
+}
+
+/** A count is of the usage since its window's start, so it changes when that does. */
+function movedStart(before: Entry, after: Entry): string[] {
+  if (before.windowStart === after.windowStart) return [];
+  const [from, to] = [before, after].map((it) => wallClock(it.windowStart, after.timeZone));
+  const window = before.per === after.per ? after.per : "window";
+  return [
+    `The ${window}'s start moves from ${from} to ${to}, and usage from before that does not count.`,
+  ];
+}
+
+const lapsed = ({ extra, unit }: Entry, after: Entry): string[] =>
+  extra > after.extra ? [`Its top-up of ${exactQuantity(extra, unit)} has lapsed.`] : [];
 
 function localZone(): string {
   return new Intl.DateTimeFormat().resolvedOptions().timeZone;
