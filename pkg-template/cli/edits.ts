@@ -21,6 +21,7 @@ export function remove(options: QuotaOptions): Promise<void> {
 
 export function reset(options: QuotaOptions): Promise<void> {
   return editQuota(options, {
+    isWayOut: true,
     write: ({ scope, id }) => ({ resets: [{ scope, id }] }),
     // It reads nothing of the leaf, which may have faults that a reset leaves alone.
     conclude: ({ scope, id }, _, { now }) =>

@@ -143,10 +143,13 @@ test("report shows the usage that no quota covers, and fails for another spellin
   assert.match((await report("Lab")).stderr, /^bad-record: .*"Lab".*"lab"/);
 });
 
-test("disable works when a whole level has the wrong shape", async () => {
-  const { edit, ask } = starting(withBudgets([budget()]));
+test("disable and reset work when the budgets are not a level", async () => {
+  const { edit, ask, text } = starting(withBudgets([budget()], { lab: leaf() }));
+  const before = text();
   assert.match((await ask("check")).stderr, /launch\.limits\.budgets is an array/);
   assert.match((await edit("set --limit 5")).stderr, /^bad-settings: organization\.json:\d+: /);
+  await edit("reset");
+  assert.equal(text(), before.replace(leaf().since, NOW));
   assert.equal((await edit("disable")).status, 0);
   assert.equal((await ask("check")).status, 0);
   assert.equal((await ask("check --hook")).stdout, "");

@@ -1,11 +1,12 @@
 // What every edit of one quota does: pick it, write it under the lock, and say what came of it.
 
 import { findQuota } from "../../document/find.js";
-import { levelsOf, type Written } from "../../document/levels.js";
+import { type Levels, levelsOf, type Written } from "../../document/levels.js";
 import { millisOf } from "../../document/moment.js";
 import type { Write } from "../../document/types.js";
 import { launchSettings } from "../../document/write.js";
 import { QuotaError } from "../../input/error.js";
+import { isPlain } from "../../input/given.js";
 import type { Scope, Settings } from "../../types.js";
 import { type Inputs, NOT_ENFORCED } from "../inputs.js";
 import { type EditOptions, editOrganization } from "../organization-file.js";
@@ -28,6 +29,8 @@ interface Steps {
   pick?(inputs: Inputs): [Scope, string];
   /** The document to start from if there is no file yet. */
   first?: Settings;
+  /** Whether it must work on a file that fails the checks. */
+  isWayOut?: boolean;
 }
 
 /** For a clock that is read a moment after the one that gave `--now`. */
@@ -40,10 +43,15 @@ export async function editQuota(options: QuotaOptions, steps: Steps): Promise<vo
   }
   const sentences: string[] = [];
   const edit = async (inputs: Inputs) => {
-    const settings = inputs.organization.value;
-    inputs.located(() => levelsOf(settings));
+    const stored = inputs.organization.value;
+    const budgets: unknown = stored.launch?.limits?.budgets;
+    // A daily quota can be reset beside budgets that are not even a level.
+    const isSetAside =
+      steps.isWayOut && options.budget === undefined && budgets !== undefined && !isPlain(budgets);
+    const settings = isSetAside ? withBudgets(stored, undefined) : stored;
+    const levels = inputs.located(() => levelsOf(settings));
     const [scope, id] =
-      steps.pick?.(inputs) ?? (steps.first ? pick : pickExisting)(options, inputs);
+      steps.pick?.(inputs) ?? (steps.first ? pick : pickExisting)(options, inputs, levels);
     const target = { scope, id, leaf: findQuota(settings, scope, id)?.leaf };
     const keyLineages = () => inputs.lineages();
     const after = await launchSettings({
@@ -54,11 +62,14 @@ export async function editQuota(options: QuotaOptions, steps: Steps): Promise<vo
     });
     sentences.push(steps.conclude(target, after, inputs));
     if (!inputs.isEnabled(after)) sentences.push(NOT_ENFORCED);
-    return after;
+    return isSetAside ? withBudgets(after, budgets) : after;
   };
   const revision = await editOrganization(options, edit, steps.first);
   for (const sentence of [...sentences, `Revision ${revision}`]) print(sentence);
 }
+
+const withBudgets = ({ launch, ...rest }: Settings, budgets: unknown) =>
+  ({ ...rest, launch: { ...launch, limits: { ...launch?.limits, budgets } } }) as Settings;
 
 function pick({ budget, key }: QuotaOptions, inputs: Inputs): [Scope, string] {
   if (budget !== undefined) return ["budget", budget];
@@ -66,9 +77,8 @@ function pick({ budget, key }: QuotaOptions, inputs: Inputs): [Scope, string] {
 }
 
 /** The same for a quota that must be there. With only budgets set, the file's account has none. */
-function pickExisting(options: QuotaOptions, inputs: Inputs): [Scope, string] {
+function pickExisting(options: QuotaOptions, inputs: Inputs, levels: Levels): [Scope, string] {
   const { budget, key, account } = options;
-  const levels = levelsOf(inputs.organization.value);
   const names = Object.keys(levels.budget);
   const isInDoubt = (budget ?? key ?? account) === undefined && names.length > 0;
   if (isInDoubt && Object.keys(levels.account).length === 0) throw whichBudget(names);
