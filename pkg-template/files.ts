@@ -1,5 +1,5 @@
 export { type JsonFile, readJsonFile } from "./files/json-file.js";
-export { readRecords } from "./files/records.js";
+export { type RecordOptions, readRecords } from "./files/records.js";
 export type { SourceFile } from "./files/source.js";
 export { transcriptsAmong } from "./files/transcript-paths.js";
 export {

@@ -5,7 +5,7 @@ import { type Enforcement, enforcementOf } from "../document/enforcement.js";
 import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
 import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
-import { readRecords } from "../files/records.js";
+import { type RecordOptions, readRecords } from "../files/records.js";
 import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
@@ -110,7 +110,10 @@ export class Inputs {
     );
 
     if (isInStore) return (await import("./store-source.js")).storedUsage(this.#options);
-    const ledger = records === undefined ? undefined : await readRecordFile(records);
+    const levels = levelsOf(question.settings);
+    const mayLackOwners = !hasQuotaOn("account", levels) && !hasQuotaOn("key", levels);
+    const ledger =
+      records === undefined ? undefined : await readRecordFile(records, { mayLackOwners });
     if (claudeCode === undefined) return ledger as Ledger;
     const { isInClaudeCode, isQuiet = isInClaudeCode } = reading;
     const source = {
@@ -164,7 +167,7 @@ export class Inputs {
   }
 }
 
-async function readRecordFile(path: string): Promise<Ledger> {
+async function readRecordFile(path: string, options: RecordOptions): Promise<Ledger> {
   const isPiped = path === "-";
   const name = isPiped ? "stdin" : path;
   async function* chunks(onProgress: (bytes: number) => void) {
@@ -176,7 +179,9 @@ async function readRecordFile(path: string): Promise<Ledger> {
     }
   }
   try {
-    return await withProgress((onProgress) => readRecords({ name, chunks: chunks(onProgress) }));
+    return await withProgress((onProgress) =>
+      readRecords({ name, chunks: chunks(onProgress) }, options),
+    );
   } catch (thrown) {
     throw fileError(name, thrown);
   }

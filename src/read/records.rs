@@ -18,6 +18,7 @@ const COMMENT: &str = "it has a comment";
 #[derive(Debug, Default)]
 pub struct RecordFile {
     name: String,
+    may_lack_owners: bool,
     /// The bytes that are not yet read, and the lines that came before them.
     pending: Vec<u8>,
     lines_before: usize,
@@ -49,6 +50,11 @@ impl RecordFile {
         Self { name, ..Self::default() }
     }
 
+    /// For a caller whose quotas all count every record, whoever it names.
+    pub fn may_lack_owners(self, may_lack_owners: bool) -> Self {
+        Self { may_lack_owners, ..self }
+    }
+
     /// Takes the file's next bytes, and gives the records that they complete.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<Batch, Error> {
         self.pending.extend_from_slice(bytes);
@@ -72,8 +78,8 @@ impl RecordFile {
         // A failed export, or a misspelt field, must not read as no usage.
         let problem = match self.records {
             0 if !self.has_array => "is empty, expected records, or [] if there are none yet",
-            1.. if !self.names_an_owner => {
-                "has no record with an account or a modelKeyId, so no quota counts any"
+            1.. if !self.names_an_owner && !self.may_lack_owners => {
+                "has no record with an account or a modelKeyId, so no quota on either counts any"
             }
             _ => return Ok(batch),
         };

@@ -193,3 +193,10 @@ test("with only budgets set, an edit that names nothing lists them", async () =>
   assert.equal((await edit("set --limit 5")).status, 0);
   assert.equal((await edit("reset")).status, 0);
 });
+
+test("records that name nobody are read when no quota has an owner", async () => {
+  const records = [used(500, { account: undefined, cost: 30 })];
+  const check = (daily) => starting(withBudgets({ all: budget() }, daily), records).ask("check");
+  assert.match((await check()).stderr, /^Budget "all" is spent\. \$30\.00/);
+  assert.match((await check({ lab: leaf() })).stderr, /r\.json has no record with an account/);
+});

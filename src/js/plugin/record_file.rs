@@ -14,8 +14,8 @@ pub struct RecordReader(RecordFile);
 impl RecordReader {
     /// `name` is what errors call the file.
     #[wasm_bindgen(constructor)]
-    pub fn new(name: String) -> Self {
-        Self(RecordFile::new(name))
+    pub fn new(name: String, may_lack_owners: bool) -> Self {
+        Self(RecordFile::new(name).may_lack_owners(may_lack_owners))
     }
 
     /// Takes the file's next bytes.
