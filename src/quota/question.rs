@@ -1,5 +1,6 @@
 //! A question, as the stretches of time that must be counted to answer it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use crate::quota::count::Count;
 use crate::quota::leaf::Quota;
 use crate::quota::owner::{OwnerId, Owners, Subject};
 use crate::quota::quotas::Quotas;
-use crate::quota::spelling::{Normalize, misspelt};
+use crate::quota::spelling::{Normalize, misspelt, misspelt_record};
 use crate::quota::unit::Unit;
 use crate::time::instant::Instant;
 
@@ -86,6 +87,8 @@ pub struct Question<'a> {
     pub(crate) topics: Vec<Topic<'a>>,
     pub(crate) spans: Vec<Span<'a>>,
     pub(crate) cells: usize,
+    /// For each owner, the position of the span that starts first.
+    widest: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Question<'a> {
@@ -142,13 +145,27 @@ impl<'a> Question<'a> {
     pub(crate) fn check_spelling(&self, account: &str, at: Instant) -> Result<(), Error> {
         let Some(normalize) = self.terms.strict else { return Ok(()) };
         for owner in self.quotas.lookalikes(account, normalize) {
-            if let Some(span) =
-                self.spans.iter().find(|it| it.owner == owner && it.range().contains(&at))
-            {
-                return Err(misspelt(Code::BadRecord, "a record", account, span.quota));
+            if let Some(span) = self.widest_span(owner).filter(|it| it.range().contains(&at)) {
+                return Err(misspelt_record(at, account, span.quota));
             }
         }
         Ok(())
+    }
+
+    /// A strict question's spans all end together, so this one holds the owner's others.
+    fn widest_span(&self, owner: OwnerId) -> Option<&Span<'a>> {
+        let widest = self.widest.get_or_init(|| {
+            let mut widest = vec![usize::MAX; self.owners.all.len()];
+            for (position, span) in self.spans.iter().enumerate() {
+                if let Some(known) = widest.get_mut(span.owner.0)
+                    && self.spans.get(*known).is_none_or(|it| span.range().start < it.range().start)
+                {
+                    *known = position;
+                }
+            }
+            widest
+        });
+        self.spans.get(*widest.get(owner.0)?)
     }
 
     fn new(
@@ -192,6 +209,7 @@ impl<'a> Question<'a> {
             topics,
             spans,
             cells,
+            widest: OnceCell::new(),
         })
     }
 }

@@ -9,6 +9,7 @@ use crate::input::error::{Code, Error};
 use crate::input::text::Excerpt;
 use crate::quota::leaf::Quota;
 use crate::quota::owner::Owner;
+use crate::time::instant::Instant;
 
 /// Gives text in Unicode's form NFKC, in lower case. The host has the tables, which are large.
 pub type Normalize = fn(&str) -> String;
@@ -46,6 +47,12 @@ impl Spellings {
         });
         folded
     }
+}
+
+/// A ledger has no positions, so the record is named by its time.
+#[cold]
+pub(crate) fn misspelt_record(at: Instant, other: &str, quota: &Quota) -> Error {
+    misspelt(Code::BadRecord, &format!("the record at {at}"), other, quota)
 }
 
 /// The error for finding `other` at `path`, beside a quota on an account that is spelled like it.

@@ -140,7 +140,10 @@ test("report shows the usage that no quota covers, and fails for another spellin
     (await report("labb")).stdout,
     /No quota covers 5,000 tokens used today on account "labb"/,
   );
-  assert.match((await report("Lab")).stderr, /^bad-record: .*"Lab".*"lab"/);
+  assert.match(
+    (await report("Lab")).stderr,
+    /^bad-record: the record at 2026-06-10T18.*"Lab".*"lab"/,
+  );
 });
 
 test("disable and reset work when the budgets are not a level", async () => {

@@ -10,7 +10,7 @@ use crate::quota::count::Count;
 use crate::quota::owner::Owner;
 use crate::quota::question::{Question, Records, Span, Terms};
 use crate::quota::quotas::Quotas;
-use crate::quota::spelling::{Spellings, misspelt};
+use crate::quota::spelling::{Spellings, misspelt_record};
 use crate::time::instant::Instant;
 
 /// One account's usage that no quota counts.
@@ -120,9 +120,10 @@ impl<Fault> Ledger<Fault> {
         for other in spellings.like(name) {
             if question.owners.of_account(other).is_none()
                 && let Some(series) = self.accounts.get(other)
-                && series.last_before(span.range().end) >= Some(span.range().start)
+                && let Some(at) = series.last_before(span.range().end)
+                && at >= span.range().start
             {
-                return Err(misspelt(Code::BadRecord, "a record", other, span.quota));
+                return Err(misspelt_record(at, other, span.quota));
             }
         }
         Ok(())
