@@ -16,6 +16,7 @@ import { asQuotaError } from "../wasm/engine.js";
 import { Encoder } from "../wasm/utf8.js";
 import type { Core } from "./core.js";
 import { givenOwner, type OwnerField, standIn } from "./stand-ins.js";
+import { Turns } from "./turns.js";
 
 const ROWS = 1024;
 const STRIDE = 10;
@@ -72,7 +73,7 @@ export class Columns {
   #start = 0;
   #length = 0;
   /** Each cell's unknown turns, by launch. Here, unlike in wasm, their memory is given back. */
-  #seen: Map<unknown, Set<unknown>>[] = [];
+  #seen: Map<unknown, Turns>[] = [];
 
   over(core: Core | undefined, records: unknown, accounts: Accounts): this {
     this.#core = core;
@@ -186,9 +187,10 @@ export class Columns {
   isNewTurn(cell: number, row: number): boolean {
     this.#seen[cell] ??= new Map();
     const [launches, launch] = [this.#seen[cell], this.#launches[row]];
-    const turns = launches.get(launch) ?? new Set();
-    if (turns.size === 0) launches.set(launch, turns);
-    return turns.size < turns.add(this.#turns[row]).size;
+    const known = launches.get(launch);
+    const turns = known ?? new Turns();
+    if (!known) launches.set(launch, turns);
+    return turns.add(this.#turns[row]);
   }
 
   #fillTurn(row: number, { turn, launch }: Fields): void {

@@ -215,3 +215,17 @@ test("a bad threshold is named by its place and its value", () => {
     message: /^bad-leaf: launch\.limits\.budgets\.b\.warnAt\[1\] is 100, /,
   });
 });
+
+test("unknown turns are distinct in any order", () => {
+  const { below, pick } = seeded(9);
+  for (let round = 0; round < 300; round++) {
+    const name = pick([Number, String, (turn) => pick([turn, `${turn}`])]);
+    let turn = 5;
+    const turns = Array.from({ length: 12 }, () => {
+      turn = below(10) ? turn + below(3) : below(turn);
+      return name(turn);
+    });
+    const [{ unknownTurns }] = report(question({ records: turns.map((it) => unknown(it)) }));
+    assert.equal(unknownTurns, new Set(turns).size);
+  }
+});
