@@ -47,11 +47,14 @@ pub trait Records {
     fn count(self, question: &Question<'_>) -> Result<Vec<Count>, Self::Error>;
 }
 
+/// The instants between back-to-back stretches of time, and at their two ends.
+type Edges = Rc<[Instant]>;
+
 /// Back-to-back stretches of one owner's records, from each edge up to the next.
 #[derive(Clone, Debug)]
 pub(crate) struct Span<'a> {
     pub owner: OwnerId,
-    pub edges: Rc<[Instant]>,
+    pub edges: Edges,
     /// Each stretch has a cell in the list of counts.
     pub first_cell: usize,
     /// The first quota that counts this way, to name in an error.
@@ -73,7 +76,7 @@ pub(crate) struct Topic<'a> {
     pub quota: &'a Quota,
     pub owner: OwnerId,
     /// Those of its span, before `until` cuts them short.
-    pub edges: Rc<[Instant]>,
+    pub edges: Edges,
     pub first_cell: usize,
 }
 
@@ -172,7 +175,7 @@ impl<'a> Question<'a> {
         quotas: &'a Quotas,
         subject: Option<&Subject>,
         terms: Terms,
-        edges_of: &dyn Fn(&Quota) -> Result<Rc<[Instant]>, Error>,
+        edges_of: &dyn Fn(&Quota) -> Result<Edges, Error>,
     ) -> Result<Self, Error> {
         let end = Instant::after(terms.until);
         let applying = subject.map(|subject| quotas.owners.of_subject(subject));
