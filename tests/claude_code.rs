@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 use daily_quota::read::claude_code::{Bill, Cursor, Findings, Scan, Scanner, Source, Stored};
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 /// 2026-06-10T10:00:00Z. The lines' times are minutes after it.
@@ -212,6 +213,77 @@ fn a_change_of_format_shows_in_the_newest_line() {
 }
 
 #[test]
+fn a_response_that_is_spread_over_lines_is_a_change_of_format() {
+    let (pretty, compact) = (format!("{:#}", response(2, 5)), response(2, 5).to_string());
+    for spread in [
+        pretty.replace("  ", ""),
+        pretty.replace('\n', "\r\n"),
+        pretty,
+        compact.replace(",\"", "\n,\""),
+        compact.replace(",\"message\"", ",\n\"message\""),
+    ] {
+        let lines = [response(1, 5), json!(spread), prompt(3), response(4, 5)];
+        assert!(whole(&session("a", &lines[..3])).newest_lost.is_some(), "{spread}");
+        assert_eq!(whole(&session("a", &lines)).newest_lost, None);
+    }
+    for end in 0..compact.len() {
+        assert_eq!(whole(&format!("{0}\n{0}\n", &compact[..end])).newest_lost, None);
+    }
+}
+
+/// A response with one more member, whose value is `text`.
+fn counts_with(text: &str) -> bool {
+    let line = response(1, 5).to_string().replacen('{', &format!("{{\"more\":{text},"), 1);
+    !whole(&line).findings.is_empty()
+}
+
+#[test]
+fn a_line_is_read_if_it_is_json() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let value = r#"[{"a":[1,-0.5e+3,10,true],"":{}},[],null, "b" ,{"c":{"d":false}}]"#;
+    for _ in 0..20_000 {
+        let mut text = value.to_owned();
+        for _ in 0..random.usize(..3) {
+            let at = random.usize(..text.len());
+            let put =
+                random.choice(*b"[]{}:,\"0-.e \t\x01").map(char::from).filter(|_| random.bool());
+            text.replace_range(at..at + random.usize(..2), &String::from_iter(put));
+        }
+        let is_json = serde_json::from_str::<IgnoredAny>(&text).is_ok();
+        assert_eq!(counts_with(&text), is_json, "{text}");
+    }
+}
+
+#[test]
+fn a_text_ends_at_its_own_quote() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for length in (0..200).cycle().take(4000) {
+        let letter = |_| random.choice(['\\', '\\', '"', '\n', 'é', '}', 'a', 'a']).unwrap();
+        let text = json!((0..length).map(letter).collect::<String>()).to_string();
+        assert!(counts_with(&text), "{text}");
+    }
+}
+
+#[test]
+fn what_is_passed_over_may_be_odd() {
+    let deep = "[{\"a\":".repeat(50_000) + "1" + &"}]".repeat(50_000);
+    for text in [&deep, r#"{"\ud83d":"\udc00"}"#, "1e999"] {
+        assert!(counts_with(text));
+    }
+}
+
+#[test]
+fn names_and_figures_are_read_however_they_are_spelt() {
+    let line = response(1, 50).to_string();
+    for (plain, other) in [("\"usage\"", r#" "\u0075sage" "#), (":50", ": 5.0e1"), ("Z", r"\u005a")]
+    {
+        assert_eq!(billed(&[line.replace(plain, other)]), [(1, 50)]);
+    }
+    let twice = line.replace(":50", ":50,\"input_tokens\":0");
+    assert_eq!(whole(&twice).newest_lost, Some(1));
+}
+
+#[test]
 fn a_new_kind_of_line_that_only_names_tokens_is_no_response() {
     let request = json!({ "type": "api-request", "requestId": "r", "max_tokens": 5 });
     assert_eq!(whole(&session("a", &[response(1, 5), request])).unreadable, []);
@@ -233,7 +305,8 @@ fn totals_never_lower_the_lines_or_repeat_them_under_another_name() {
     let models = json!({ "alias": { "inputTokens": 130, "outputTokens": 0 } });
     let lines = [response(1, 100), with(totals(0), json!({ "modelUsage": models }))];
     assert_eq!(billed_in(&lines), [(1, 30), (1, 100)]);
-    let bill = Bill::of(&[whole(&session("a", &lines)).findings]);
+    let parts = [whole(&session("a", &lines)).findings];
+    let bill = Bill::of(&parts);
     assert_eq!(
         (&bill.items[1].source, &*bill.items[1].requests[0].model),
         (&Source::Remainder, "alias")

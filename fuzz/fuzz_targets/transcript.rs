@@ -23,7 +23,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let resumed = scan(Scanner::resume(String::new(), half), rest, usize::MAX).unwrap();
     assert_eq!((&resumed.cursor, &resumed.unreadable), (&whole.cursor, &whole.unreadable));
 
-    let bill = Bill::of(&[whole.findings]);
+    let parts = [whole.findings];
+    let bill = Bill::of(&parts);
     let mut lines = bytes.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Value>);
     let has_output = |line: Value| {
         line["type"] == "assistant" && line["message"]["usage"]["output_tokens"].as_u64() > Some(0)

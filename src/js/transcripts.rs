@@ -120,16 +120,17 @@ impl Biller {
     /// The bill, with each item's message id if `with_ids`.
     pub fn finish(self, with_ids: bool) -> Billed {
         let Bill { items, statements } = Bill::of(&self.0);
-        let (mut requests, mut models, mut ids) = (Vec::new(), Vec::new(), Vec::new());
+        let mut requests = Vec::with_capacity(12 * items.len());
+        let (mut models, mut ids) = (Vec::new(), Vec::new());
         let mut numbers = FxHashMap::default();
         for (index, item) in items.iter().enumerate() {
-            let (source, id) = match &item.source {
-                Source::Response(id) => (0.0, id.as_deref()),
+            let (source, id) = match item.source {
+                Source::Response(id) => (0.0, id),
                 Source::Compaction => (1.0, None),
                 Source::Remainder => (2.0, None),
             };
             ids.extend(with_ids.then_some(id));
-            for request in &item.requests {
+            for request in item.requests.iter() {
                 let model = *numbers.entry(&request.model).or_insert_with(|| {
                     models.push(&request.model);
                     models.len() - 1

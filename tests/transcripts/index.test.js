@@ -242,6 +242,17 @@ test("a change of prices applies to usage whose transcript is gone", async () =>
   assert.equal(await cost(), 2);
 });
 
+test("check refuses while the newest responses are pretty-printed", async () => {
+  const pretty = `${JSON.stringify(response("b", 2), null, 2)}\n`;
+  const prompt = jsonLines([{ type: "user", timestamp: "2026-06-10T12:00:00Z" }]);
+  const { run } = home({
+    [S]: line("a", 1, { timestamp: "2026-06-10T11:00:00Z" }) + pretty + prompt,
+  });
+  const { status, stderr } = await run(`check --claude-code --now ${NOW}`);
+  assert.equal(status, 2);
+  assert.match(stderr, /s\.jsonl:\d+ is the newest usage line and cannot be read/);
+});
+
 test("check refuses while today's newest usage line cannot be read", async () => {
   const odd = (timestamp) => line("odd", { inputTokens: 5000 }, { timestamp });
   const { run, path } = home({ [S]: odd("2026-06-09T12:00:00Z") });

@@ -1,5 +1,7 @@
 //! What was used: each response once, and what only `cost-state` lines tell.
 
+use std::borrow::Cow;
+
 use super::amounts::{Amounts, Request, UNKNOWN_MODEL, total};
 use super::findings::{Findings, Kind};
 use super::responses::{Response, responses};
@@ -7,31 +9,31 @@ use super::runs::{Run, runs};
 
 /// The usage in some findings.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Bill {
+pub struct Bill<'a> {
     /// The responses and compactions, oldest first, and then the remainders.
-    pub items: Vec<Item>,
+    pub items: Vec<Item<'a>>,
     /// What Claude Code says that some of the items cost.
     pub statements: Vec<Statement>,
 }
 
 /// Usage at one time.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Item {
+pub struct Item<'a> {
     /// Epoch milliseconds.
     pub at: i64,
     /// Which of the findings it came from.
     pub part: usize,
     /// What tells of it.
-    pub source: Source,
+    pub source: Source<'a>,
     /// One, unless the response had several iterations.
-    pub requests: Vec<Request>,
+    pub requests: Cow<'a, [Request]>,
 }
 
 /// What tells of an item.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Source<'a> {
     /// A usage line, with its message's id.
-    Response(Option<Box<str>>),
+    Response(Option<&'a str>),
     /// A `compact_boundary` that no `cost-state` line covers yet. It is an estimate.
     Compaction,
     /// What a `cost-state` line has beyond the usage lines. Its requests are sums over many.
@@ -53,9 +55,9 @@ pub struct Statement {
     pub items: Vec<usize>,
 }
 
-impl Bill {
+impl<'a> Bill<'a> {
     /// The same findings give the same bill, however they are split, ordered or repeated.
-    pub fn of(parts: &[Findings]) -> Self {
+    pub fn of(parts: &'a [Findings]) -> Self {
         let responses = responses(parts);
         let mut runs = runs(parts, &responses);
         runs.retain(|run| !run.added(None).is_zero() || run.nanodollars() > 0);
@@ -74,14 +76,19 @@ impl Bill {
         bill
     }
 
-    fn add_response(&mut self, response: &Response<'_>, is_in_run: bool) -> Option<usize> {
+    fn add_response(&mut self, response: &Response<'a>, is_in_run: bool) -> Option<usize> {
         let &Response { best, part, .. } = response;
         let source = match best.kind {
             Kind::Compaction if is_in_run => return None,
             Kind::Compaction => Source::Compaction,
-            _ => Source::Response(best.id.clone()),
+            _ => Source::Response(best.id.as_deref()),
         };
-        self.items.push(Item { at: best.place.at, part, source, requests: best.requests.clone() });
+        self.items.push(Item {
+            at: best.place.at,
+            part,
+            source,
+            requests: Cow::from(&best.requests),
+        });
         Some(self.items.len() - 1)
     }
 
@@ -89,7 +96,7 @@ impl Bill {
         let &Run { state, part, .. } = run;
         let Some(at) = state.at.or(state.start).or(state.until) else { return };
         let seen: Vec<_> =
-            items.iter().filter_map(|&i| self.items.get(i)).flat_map(|i| &i.requests).collect();
+            items.iter().filter_map(|&i| self.items.get(i)).flat_map(|i| &*i.requests).collect();
         // A relay may answer under another name than was asked for, so the sum over models decides.
         let mut left = run.added(None).beyond(total(seen.iter().copied()));
         let mut requests = Vec::new();
@@ -103,7 +110,12 @@ impl Bill {
         }
         if !requests.is_empty() {
             items.push(self.items.len());
-            self.items.push(Item { at, part, source: Source::Remainder, requests });
+            self.items.push(Item {
+                at,
+                part,
+                source: Source::Remainder,
+                requests: requests.into(),
+            });
         }
         let most_used = state.models.iter().max_by_key(|r| run.added(Some(&r.model)).tokens());
         let model = most_used.map_or_else(|| UNKNOWN_MODEL.into(), |request| request.model.clone());

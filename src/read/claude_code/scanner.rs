@@ -111,12 +111,12 @@ impl Scanner {
             return Ok(());
         }
         for piece in skim::pieces(text) {
-            self.take(piece, skipped);
+            self.take(piece, text, skipped);
         }
         limits::check_records(self.findings.len() + self.cursor.unreadable.len())
     }
 
-    fn take(&mut self, piece: Piece<'_>, skipped: &mut Skipped<'_>) {
+    fn take(&mut self, piece: Piece<'_>, whole: &[u8], skipped: &mut Skipped<'_>) {
         match piece {
             // Nearly every line that is parsed is such a one, and needs nothing from those before it.
             Piece::Record(line, text) if line.is_plain_response() => {
@@ -131,7 +131,9 @@ impl Scanner {
             }
             Piece::Damage(text) if self.words.may_be_lost_in(text) => {
                 self.catch_up(skipped);
-                self.cursor.lose(None, skim::is_whole_response(text));
+                let is_uncut = skim::is_whole_response(text)
+                    || text == whole && skim::is_within_response(text);
+                self.cursor.lose(None, is_uncut);
             }
             Piece::Damage(_) => {}
         }

@@ -1,10 +1,10 @@
 //! Finding the records in a line's bytes, and telling cheaply which lines need no parsing.
 
 use memchr::memmem::{self, Finder};
-use serde::de::IgnoredAny;
 
 use super::line::Line;
-use crate::input::json::Json;
+use super::picker::Picker;
+use super::quoted::is_escaped_at;
 
 /// A record says what kind it is within this many bytes.
 const HEAD: usize = 512;
@@ -65,9 +65,18 @@ pub(super) fn seems_billed(line: &Line<'_>, text: &[u8]) -> bool {
 
 /// Whether bytes that are no record are so for their shape, and not because they were cut.
 pub(super) fn is_whole_response(damage: &[u8]) -> bool {
+    let mut picker = Picker::new(damage);
     has(damage, ASSISTANT)
         && has(damage, FIGURE)
-        && serde_json::from_slice::<IgnoredAny>(damage).is_ok()
+        && picker.skip().is_some()
+        && picker.rest().is_empty()
+}
+
+/// Whether a line is from the middle of a response that is spread over several. A cut takes a
+/// record's end and not its start, so it leaves no line that starts with a member's name.
+pub(super) fn is_within_response(line: &[u8]) -> bool {
+    let mut picker = Picker::new(line.strip_prefix(b",").unwrap_or(line));
+    picker.name().is_some() && (has(line, FIGURE) || has(line, ASSISTANT))
 }
 
 /// Results of tools stand between the lines of one response, so they are no new prompt.
@@ -89,11 +98,11 @@ pub(super) enum Piece<'a> {
 pub(super) fn pieces(text: &[u8]) -> Vec<Piece<'_>> {
     let mut pieces = Vec::new();
     let rest = take_leading(text, &mut pieces);
-    for stretch in rest.split(|&byte| byte == 0) {
+    for stretch in rest.split(|&byte| byte == 0).filter(|stretch| !stretch.is_empty()) {
         let mut damage = take_leading(stretch, &mut pieces);
         let place = pieces.len();
         while let Some((before, last)) = split_last_object(damage)
-            && let Ok(line) = serde_json::from_slice::<Box<Line>>(last)
+            && let Some((line, [])) = split_record(last)
             && line.is_record()
         {
             pieces.push(Piece::Record(line, last));
@@ -113,12 +122,15 @@ pub(super) fn pieces(text: &[u8]) -> Vec<Piece<'_>> {
 fn take_leading<'a>(mut text: &'a [u8], pieces: &mut Vec<Piece<'a>>) -> &'a [u8] {
     loop {
         text = text.trim_ascii();
-        let mut values = serde_json::Deserializer::from_slice(text).into_iter();
-        let Some(Ok(Json::Object(line))) = values.next() else { return text };
-        let (record, rest) = text.split_at(values.byte_offset());
-        pieces.push(Piece::Record(line, record));
+        let Some((line, rest)) = split_record(text) else { return text };
+        pieces.push(Piece::Record(line, text.split_at(text.len() - rest.len()).0));
         text = rest;
     }
+}
+
+fn split_record(text: &[u8]) -> Option<(Box<Line<'_>>, &[u8])> {
+    let mut picker = text.starts_with(b"{").then(|| Picker::new(text))?;
+    Some((picker.object()?, picker.rest()))
 }
 
 /// Matches braces from the end, since a cut may leave a string open on the way from the start.
@@ -126,10 +138,7 @@ fn split_last_object(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let (mut depth, mut is_in_string) = (0_usize, false);
     for (index, byte) in text.iter().enumerate().rev() {
         match byte {
-            b'"' => {
-                let escapes = text.get(..index)?.iter().rev().take_while(|&&byte| byte == b'\\');
-                is_in_string ^= escapes.count().is_multiple_of(2);
-            }
+            b'"' => is_in_string ^= !is_escaped_at(text, index),
             b'}' if !is_in_string => depth += 1,
             b'{' if !is_in_string => depth = depth.checked_sub(1)?,
             _ => {}

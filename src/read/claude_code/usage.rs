@@ -1,15 +1,13 @@
 //! A line's usage figures, as the requests that were billed.
 
-use serde::Deserialize;
-
 use super::amounts::{Amounts, Request, total};
+use super::picker::{Members, Picker};
 use crate::input::given::MAX_SAFE_INTEGER;
 use crate::input::json::Json;
 use crate::input::limits;
 
 /// A response's usage, or that of one of its iterations.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 pub(super) struct Usage<'a> {
     input_tokens: Json<'a>,
     output_tokens: Json<'a>,
@@ -23,22 +21,19 @@ pub(super) struct Usage<'a> {
     r#type: Json<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 struct CacheWrites<'a> {
     ephemeral_5m_input_tokens: Json<'a>,
     ephemeral_1h_input_tokens: Json<'a>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 struct Tools<'a> {
     web_search_requests: Json<'a>,
 }
 
 /// One model's running totals in a `cost-state` line.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+#[derive(Default)]
 pub(super) struct ModelTotals<'a> {
     input_tokens: Json<'a>,
     output_tokens: Json<'a>,
@@ -46,8 +41,61 @@ pub(super) struct ModelTotals<'a> {
     cache_read_input_tokens: Json<'a>,
     cache_creation_ephemeral_1h_input_tokens: Json<'a>,
     web_search_requests: Json<'a>,
-    #[serde(rename = "costUSD")]
     pub cost: Json<'a>,
+}
+
+impl<'a> Members<'a> for Usage<'a> {
+    fn take(&mut self, name: &[u8], picker: &mut Picker<'a>) -> Option<()> {
+        match name {
+            b"input_tokens" => picker.value(&mut self.input_tokens),
+            b"output_tokens" => picker.value(&mut self.output_tokens),
+            b"cache_creation_input_tokens" => picker.value(&mut self.cache_creation_input_tokens),
+            b"cache_read_input_tokens" => picker.value(&mut self.cache_read_input_tokens),
+            b"cache_creation" => picker.value(&mut self.cache_creation),
+            b"server_tool_use" => picker.value(&mut self.server_tool_use),
+            b"speed" => picker.value(&mut self.speed),
+            b"model" => picker.value(&mut self.model),
+            b"type" => picker.value(&mut self.r#type),
+            b"iterations" => picker.objects(&mut self.iterations),
+            _ => picker.skip(),
+        }
+    }
+}
+
+impl<'a> Members<'a> for CacheWrites<'a> {
+    fn take(&mut self, name: &[u8], picker: &mut Picker<'a>) -> Option<()> {
+        match name {
+            b"ephemeral_5m_input_tokens" => picker.value(&mut self.ephemeral_5m_input_tokens),
+            b"ephemeral_1h_input_tokens" => picker.value(&mut self.ephemeral_1h_input_tokens),
+            _ => picker.skip(),
+        }
+    }
+}
+
+impl<'a> Members<'a> for Tools<'a> {
+    fn take(&mut self, name: &[u8], picker: &mut Picker<'a>) -> Option<()> {
+        match name {
+            b"web_search_requests" => picker.value(&mut self.web_search_requests),
+            _ => picker.skip(),
+        }
+    }
+}
+
+impl<'a> Members<'a> for ModelTotals<'a> {
+    fn take(&mut self, name: &[u8], picker: &mut Picker<'a>) -> Option<()> {
+        match name {
+            b"inputTokens" => picker.value(&mut self.input_tokens),
+            b"outputTokens" => picker.value(&mut self.output_tokens),
+            b"cacheCreationInputTokens" => picker.value(&mut self.cache_creation_input_tokens),
+            b"cacheReadInputTokens" => picker.value(&mut self.cache_read_input_tokens),
+            b"cacheCreationEphemeral1hInputTokens" => {
+                picker.value(&mut self.cache_creation_ephemeral_1h_input_tokens)
+            }
+            b"webSearchRequests" => picker.value(&mut self.web_search_requests),
+            b"costUSD" => picker.value(&mut self.cost),
+            _ => picker.skip(),
+        }
+    }
 }
 
 impl Usage<'_> {
