@@ -50,7 +50,8 @@ export function chargesOf(
     const item = requests[row] as number;
     const at = requests[row + 1] as number;
     const source = requests[row + 3];
-    const [named, fast] = [requests[row + 4] as number, requests[row + 5] as number];
+    const named = requests[row + 4] as number;
+    const fast = requests[row + 5] as number;
     const model = models[named] as string;
     const billed = {
       input: requests[row + 6] as number,

@@ -9,6 +9,10 @@ class NeedsList extends Error {}
 
 let list: List | undefined;
 
+export async function loadList(): Promise<void> {
+  list ??= await import("../usage/list.js");
+}
+
 export class Pricer {
   /** What the list said, by speed and model. An index keeps it. */
   listed = new Map<string, Rates>();
@@ -45,7 +49,7 @@ export class Pricer {
       return work();
     } catch (thrown) {
       if (!(thrown instanceof NeedsList)) throw thrown;
-      list = await import("../usage/list.js");
+      await loadList();
       return work();
     }
   }

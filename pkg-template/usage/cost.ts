@@ -10,18 +10,18 @@ export interface Amounts {
 
 /** Tokens that may have a price of their own, and the amount that holds each kind. */
 const PARTS = [
-  ["cacheWrite1h", "cacheWrite"],
-  ["inputAudio", "input"],
-  ["inputImage", "input"],
-  ["inputVideo", "input"],
-  ["cacheReadAudio", "cacheRead"],
-  ["cacheReadImage", "cacheRead"],
-  ["outputAudio", "output"],
-  ["outputImage", "output"],
-  ["outputVideo", "output"],
+  { part: "cacheWrite1h", whole: "cacheWrite" },
+  { part: "inputAudio", whole: "input" },
+  { part: "inputImage", whole: "input" },
+  { part: "inputVideo", whole: "input" },
+  { part: "cacheReadAudio", whole: "cacheRead" },
+  { part: "cacheReadImage", whole: "cacheRead" },
+  { part: "outputAudio", whole: "output" },
+  { part: "outputImage", whole: "output" },
+  { part: "outputVideo", whole: "output" },
 ] as const;
 
-export type Part = (typeof PARTS)[number][0];
+export type Part = (typeof PARTS)[number]["part"];
 export type Parts = { [part in Part]?: number | undefined };
 
 /** What one request is billed for. */
@@ -65,7 +65,7 @@ export function costOf({ bands }: Rates, billed: Billed, at: number): number {
     billed.cacheWrite * band.cacheWrite +
     billed.cacheRead * band.cacheRead +
     (billed.webSearches ?? 0) * (band.webSearches ?? WEB_SEARCHES) * 1000;
-  for (const [part, whole] of PARTS) {
+  for (const { part, whole } of PARTS) {
     const tokens = billed[part];
     if (tokens) {
       millionths += Math.min(tokens, billed[whole]) * ((band[part] ?? band[whole]) - band[whole]);

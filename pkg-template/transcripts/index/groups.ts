@@ -27,15 +27,10 @@ export function remember(
   const links = new Links(db);
 
   for (const [part, own] of found) {
-    const [linked, fresh] = [new Set<number>(), [] as number[]];
-    for (const link of own) {
-      const group = links.groupOf(link);
-      if (group === undefined) fresh.push(link);
-      else linked.add(group);
-    }
+    const { linked, fresh } = links.lookUp(own);
     const groups = new Set(Array.from(linked, (group) => successorOf(db, group)));
     const [group = newGroup(db, revision), ...others] = [...groups].sort((a, b) => a - b);
-    for (const link of fresh) links.add(link, group);
+    links.add(fresh, group);
 
     const moved = others.flatMap((other) => partsOf(db, other));
     for (const each of [part, ...moved]) addPart(db, engine, group, each);

@@ -2,7 +2,7 @@
 
 import { type Database, damaged } from "./database.js";
 
-const SHARDS = 512;
+const shardOf = (link: number) => link & 511;
 
 /** Lasts for one transaction. A shard is pairs of a link and a group, which no link can equal. */
 export class Links {
@@ -14,13 +14,21 @@ export class Links {
     this.#db = db;
   }
 
-  groupOf(link: number): number | undefined {
-    const shard = link % SHARDS;
-    return groupIn(this.#shard(shard), link) ?? groupIn(this.#added.get(shard) ?? [], link);
+  /** The groups that these links belong to, and those of the links that belong to none. */
+  lookUp(links: Float64Array): { linked: Set<number>; fresh: number[] } {
+    const [linked, fresh] = [new Set<number>(), [] as number[]];
+    for (const link of links) {
+      const shard = shardOf(link);
+      const stored = this.#stored.get(shard) ?? this.#load(shard);
+      const group = groupIn(stored, link) ?? groupIn(this.#added.get(shard) ?? [], link);
+      if (group === undefined) fresh.push(link);
+      else linked.add(group);
+    }
+    return { linked, fresh };
   }
 
-  add(link: number, group: number): void {
-    this.#added.getOrInsert(link % SHARDS, []).push(link, group);
+  add(links: number[], group: number): void {
+    for (const link of links) this.#added.getOrInsert(shardOf(link), []).push(link, group);
   }
 
   save(): void {
@@ -29,13 +37,11 @@ export class Links {
     for (const [shard, pairs] of this.#added) this.#db.run(sql, shard, new Float64Array(pairs));
   }
 
-  #shard(shard: number): Float64Array {
-    return this.#stored.getOrInsertComputed(shard, () => {
-      const sql = "SELECT pairs FROM links WHERE shard = ?";
-      const bytes = this.#db.value<Uint8Array | undefined>(sql, shard) ?? new Uint8Array();
-      if (bytes.length % 16 !== 0) throw damaged();
-      return new Float64Array(bytes.buffer);
-    });
+  #load(shard: number): Float64Array {
+    const sql = "SELECT pairs FROM links WHERE shard = ?";
+    const bytes = this.#db.value<Uint8Array | undefined>(sql, shard) ?? new Uint8Array();
+    if (bytes.length % 16 !== 0) throw damaged();
+    return this.#stored.getOrInsert(shard, new Float64Array(bytes.buffer));
   }
 }
 

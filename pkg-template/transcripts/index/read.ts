@@ -6,7 +6,7 @@ import { version } from "../../generated/version.js";
 import { listVersion } from "../../usage/list-version.js";
 import { checkPrices } from "../../usage/overrides.js";
 import { findFolders, noTranscripts } from "../folders.js";
-import { Pricer } from "../pricer.js";
+import { loadList, Pricer } from "../pricer.js";
 import { newEngine, type Unreadable } from "../scan.js";
 import { stateFolder } from "../state-folder.js";
 import { type Database, type Keeping, withIndex } from "./database.js";
@@ -82,6 +82,8 @@ export async function readIndex(question: IndexQuestion): Promise<IndexAnswer> {
       read += sizeOf(change);
       showProgress(0);
       if (read - stored < BATCH) continue;
+      // Finding out that the list is needed would have the whole batch stored twice.
+      await loadList();
       await storing(batch.splice(0), () => {});
       stored = read;
     }

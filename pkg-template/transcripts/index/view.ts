@@ -82,7 +82,8 @@ function hourSums([charges, projects]: [Charge[], string[]]): Iterable<HourSum> 
   let sum: HourSum | undefined;
   for (const charge of charges) {
     const { at, model } = charge;
-    const [hour, project] = [Math.floor(at / HOUR), projects[charge.part] as string];
+    const hour = Math.floor(at / HOUR);
+    const project = projects[charge.part] as string;
     // Charges come in order of time, so most belong to the sum of the one before.
     if (sum?.model !== model || sum.project !== project || Math.floor(sum.first / HOUR) !== hour) {
       sum = sums.getOrInsert(`${hour}/${project}/${model}`, {
