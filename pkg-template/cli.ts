@@ -7,7 +7,8 @@ import { requireCached } from "./cli/code-cache.js";
 
 type Main = typeof import("./cli/main.js");
 
-// By default V8 optimizes wasm so soon that it adds a tenth to a run on a small file.
+// By default V8 optimizes wasm so soon that it adds a fifth to a run on a small file, or to a
+// hook in a long session.
 setFlagsFromString("--wasm-tiering-budget=100000000");
 // For the packages that stay outside the bundle.
 enableCompileCache(`${import.meta.dirname}/.cache`);

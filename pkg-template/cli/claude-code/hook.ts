@@ -18,6 +18,8 @@ const CREATION_DELAY_MS = 1000;
 /** With less than this left, one response may spend it, so the wait for its line is worth while. */
 const ONE_RESPONSE = { tokens: 1_000_000, usd: 5 };
 
+/** In milliseconds. `performance` would load a dozen of Node's modules at each step. */
+const age = () => process.uptime() * 1000;
 const pause = (millis: number) => new Promise((done) => setTimeout(done, millis));
 
 /** Any failure stops Claude Code, a misspelt option too. */
@@ -36,11 +38,11 @@ export async function answerHook(options: CheckOptions): Promise<void> {
   const ask = () =>
     judge({ ...options, ...source }, { isInClaudeCode: true, transcript: event.transcript });
 
-  const isEarly = performance.now() < WRITE_DELAY_MS;
+  const isEarly = age() < WRITE_DELAY_MS;
   let verdict = await ask();
   if (verdict.answer.allowed && verdict.inputs.enforcement() === "disabled") return;
   if (isEarly && event.name === "PostToolBatch" && verdict.entries.some(isNearlySpent)) {
-    await pause(WRITE_DELAY_MS - Math.min(performance.now(), WRITE_DELAY_MS));
+    await pause(WRITE_DELAY_MS - Math.min(age(), WRITE_DELAY_MS));
     verdict = await ask();
   }
 
@@ -72,7 +74,7 @@ async function isCounted(
   const topic = ["uncounted", transcript];
   // A session's first prompt comes before its transcript. A subagent's report is a prompt too.
   if (name === "UserPromptSubmit" && !existsSync(transcript)) return !isMarked(topic);
-  while (!existsSync(transcript) && performance.now() < CREATION_DELAY_MS) await pause(50);
+  while (!existsSync(transcript) && age() < CREATION_DELAY_MS) await pause(50);
   if ((await askAgain()).inputs.transcripts?.counts(transcript)) return true;
   mark(topic);
   return false;
