@@ -52,7 +52,7 @@ fn quotas(limit: &str) -> Result<Quotas, JsValue> {
 /// The arguments of `counted` in a report, or its error.
 fn counted(ask: impl Fn(&Quotas, &JsValue) -> Result<(), JsValue>) -> String {
     let call = js(
-        "{ method: 1, moment: 0, counted(count, digits, ...rest) { this.toJSON = () => [digits ?? count, ...rest] }, entry() {} }",
+        "{ method: 1, moment: 0, isStrict: false, isDetailed: false, counted(count, digits, ...rest) { this.toJSON = () => [digits ?? count, ...rest] }, entry() {} }",
     );
     json(&ask(&quotas("100").unwrap(), &call).err().unwrap_or(call))
 }
