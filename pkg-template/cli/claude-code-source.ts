@@ -4,6 +4,7 @@ import * as plugin from "../index.js";
 import { QuotaError } from "../input/error.js";
 import { unexpected } from "../input/given.js";
 import type { IndexAnswer, IndexQuestion } from "../transcripts/index/read.js";
+import { isSameFile } from "../transcripts/same-file.js";
 import { stateFolder } from "../transcripts/state-folder.js";
 import type { Input, Moment, UsageRecord } from "../types.js";
 import { fileError } from "./file-error.js";
@@ -125,7 +126,8 @@ export function noticesOf(answer: IndexAnswer): Notice[] {
 function refuseBlind({ newestLost }: IndexAnswer, counted: number[], transcript?: string): void {
   const lost = newestLost.find(
     ({ file, at, isLastOfAll }) =>
-      (isLastOfAll || file === transcript) && counted.some((start) => at >= start),
+      counted.some((start) => at >= start) &&
+      (isLastOfAll || (transcript !== undefined && isSameFile(file, transcript))),
   );
   if (!lost) return;
   throw new QuotaError(

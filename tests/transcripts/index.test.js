@@ -242,6 +242,20 @@ test("a change of prices applies to usage whose transcript is gone", async () =>
   assert.equal(await cost(), 2);
 });
 
+test("the hook stops a session that it cannot read, by whatever path that is named", async () => {
+  const { run, path } = home({
+    [S]: line("odd", { inputTokens: 5000 }, { timestamp: "2026-06-10T11:00:00Z" }),
+    "projects/p/other.jsonl": line("b", 1),
+  });
+  fs.symlinkSync(path("projects"), path("link"));
+  const hook = async (name) => {
+    const event = JSON.stringify({ hook_event_name: "PostToolBatch", transcript_path: path(name) });
+    return (await run(`check --hook --now ${NOW}`, event)).stdout;
+  };
+  assert.equal(await hook("link/p/other.jsonl"), "");
+  assert.match(await hook("link/p/s.jsonl"), /s\.jsonl:1 is the newest usage line/);
+});
+
 test("check refuses while the newest responses are pretty-printed", async () => {
   const pretty = `${JSON.stringify(response("b", 2), null, 2)}\n`;
   const prompt = jsonLines([{ type: "user", timestamp: "2026-06-10T12:00:00Z" }]);

@@ -7,8 +7,10 @@ import { listVersion } from "../../usage/list-version.js";
 import { checkPrices } from "../../usage/overrides.js";
 import { findFolders, noTranscripts } from "../folders.js";
 import { loadList, Pricer } from "../pricer.js";
+import { isSameFile } from "../same-file.js";
 import { newEngine, type Unreadable } from "../scan.js";
 import { stateFolder } from "../state-folder.js";
+import type { Transcript } from "../walk.js";
 import { type Database, type Keeping, withIndex } from "./database.js";
 import * as files from "./files.js";
 import { type Part, remember } from "./groups.js";
@@ -91,10 +93,8 @@ export async function readIndex(question: IndexQuestion): Promise<IndexAnswer> {
   });
 
   const counts = (path: string) => {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const isSame = (file: { path: string; inode: number }) =>
-      file.inode === stats?.ino &&
-      statSync(file.path, { throwIfNoEntry: false })?.dev === stats.dev;
+    const inode = statSync(path, { throwIfNoEntry: false })?.ino;
+    const isSame = (file: Transcript) => file.inode === inode && isSameFile(file.path, path);
     return found.some((folder) => folder.files?.some(isSame));
   };
   return { ...answer, counts };
