@@ -71,11 +71,7 @@ export function chargesOf(
       charges.push(emptyCharge(at, part, model, source === RESPONSE, ids[item] ?? null));
     }
     const charge = charges.at(-1) as Charge;
-    charge.input += billed.input;
-    charge.output += billed.output;
-    charge.cacheWrite += billed.cacheWrite;
-    charge.cacheRead += billed.cacheRead;
-    charge.cost += cost;
+    addUsage(charge, billed, cost);
     charge.estimated ||= own.estimated;
     itemCosts[item] = (itemCosts[item] ?? 0) + cost;
   }
@@ -84,6 +80,16 @@ export function chargesOf(
     if (cost >= NOISE) charges.push({ ...emptyCharge(at, part, model, false, null), cost });
   }
   return charges;
+}
+
+export const NO_USAGE = { input: 0, output: 0, cacheWrite: 0, cacheRead: 0, cost: 0 };
+
+export function addUsage(sum: typeof NO_USAGE, amounts: Amounts, cost: number): void {
+  sum.input += amounts.input;
+  sum.output += amounts.output;
+  sum.cacheWrite += amounts.cacheWrite;
+  sum.cacheRead += amounts.cacheRead;
+  sum.cost += cost;
 }
 
 function emptyCharge(

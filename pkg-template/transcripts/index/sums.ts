@@ -1,6 +1,7 @@
 // A view's usage between given instants, exact to the millisecond.
 
 import type { Amounts } from "../../usage/cost.js";
+import { addUsage, NO_USAGE } from "../bill.js";
 import { groupCharges, HOUR, type Source, safe } from "./view.js";
 
 /** Usage that no edge runs through. */
@@ -68,13 +69,8 @@ function cutSums(source: Source, view: number, edges: number[], by: Split): Iter
       const at = edges.findLast((edge) => edge <= charge.at);
       if (at === undefined || at === edges.at(-1)) continue;
       const key = by ? names[by] : "";
-      const empty = { at, key, input: 0, output: 0, cacheWrite: 0, cacheRead: 0, cost: 0 };
-      const sum = sums.getOrInsert(`${at} ${key}`, { ...empty, estimated: [] });
-      sum.input += charge.input;
-      sum.output += charge.output;
-      sum.cacheWrite += charge.cacheWrite;
-      sum.cacheRead += charge.cacheRead;
-      sum.cost += charge.cost;
+      const sum = sums.getOrInsert(`${at} ${key}`, { at, key, ...NO_USAGE, estimated: [] });
+      addUsage(sum, charge, charge.cost);
       if (charge.estimated && !sum.estimated.includes(names.model)) sum.estimated.push(names.model);
     }
   }

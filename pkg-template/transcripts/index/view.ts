@@ -1,7 +1,7 @@
 // The usage of some folders at one set of prices, as sums for each group, hour, project and model.
 
 import type { Amounts } from "../../usage/cost.js";
-import { type Charge, chargesOf } from "../bill.js";
+import { addUsage, type Charge, chargesOf, NO_USAGE } from "../bill.js";
 import type { Pricer } from "../pricer.js";
 import type { TranscriptEngine } from "../scan.js";
 import { type Database, damaged } from "./database.js";
@@ -92,22 +92,14 @@ function hourSums([charges, projects]: [Charge[], string[]]): Iterable<HourSum> 
         first: at,
         last: at,
         answered: null,
-        input: 0,
-        output: 0,
-        cacheWrite: 0,
-        cacheRead: 0,
-        cost: 0,
         estimated: false,
+        ...NO_USAGE,
       });
     }
     sum.first = Math.min(sum.first, at);
     sum.last = Math.max(sum.last, at);
     if (charge.isResponse) sum.answered = at;
-    sum.input += charge.input;
-    sum.output += charge.output;
-    sum.cacheWrite += charge.cacheWrite;
-    sum.cacheRead += charge.cacheRead;
-    sum.cost += charge.cost;
+    addUsage(sum, charge, charge.cost);
     sum.estimated ||= charge.estimated;
   }
   return sums.values();
