@@ -9,6 +9,7 @@ export {
   documentOf,
   levelsOf,
   needsLineages,
+  needsOwners,
   quotasOf,
   type Written,
   withQuotas,

@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { type Enforcement, enforcementOf } from "../document/enforcement.js";
-import { hasQuotaOn, levelsOf, needsLineages } from "../document/levels.js";
+import { hasQuotaOn, levelsOf, needsLineages, needsOwners } from "../document/levels.js";
 import { locate } from "../document/locate.js";
 import { type JsonFile, readJsonFile } from "../files/json-file.js";
 import { type RecordOptions, readRecords } from "../files/records.js";
@@ -110,8 +110,7 @@ export class Inputs {
     );
 
     if (isInStore) return (await import("./store-source.js")).storedUsage(this.#options);
-    const levels = levelsOf(question.settings);
-    const mayLackOwners = !hasQuotaOn("account", levels) && !hasQuotaOn("key", levels);
+    const mayLackOwners = !needsOwners(levelsOf(question.settings));
     const ledger =
       records === undefined ? undefined : await readRecordFile(records, { mayLackOwners });
     if (claudeCode === undefined) return ledger as Ledger;

@@ -82,3 +82,7 @@ export function hasQuotaOn(owner: "account" | "key", levels: Levels): boolean {
 
 /** Whether a question about these quotas must be given lineages. */
 export const needsLineages = (levels: Levels): boolean => hasQuotaOn("key", levels);
+
+/** Whether any of these quotas would miss a record that names no account and no key. */
+export const needsOwners = (levels: Levels): boolean =>
+  hasQuotaOn("account", levels) || hasQuotaOn("key", levels);

@@ -50,6 +50,20 @@ test("JSON of another kind replaces nothing", async (t) => {
   await shows(card("lab"), "1,234 of 2,000");
 });
 
+test("records that name nobody count for a budget over everything, and fail an account", async (t) => {
+  const all = { per: "day", unit: "tokens", limit: 2000, reset: "05:00", timeZone: "UTC" };
+  const { card, drop, alert } = await visitWith(t, {
+    settings: { ...organization(), launch: { limits: { budgets: { all } } } },
+    records: [used(1234, { account: undefined })],
+    more: { "plain.json": plain },
+  });
+  await shows(card("all"), "1,234 of 2,000");
+  await drop("plain.json");
+  await shows(alert, "no record with an account");
+  await drop("org.json");
+  await shows(card("all"), "1,234 of 2,000");
+});
+
 test("files and folders that come together all count, and are named", async (t) => {
   const more = {
     "one.jsonl": jsonLines([used(1900)]),

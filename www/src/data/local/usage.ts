@@ -1,7 +1,8 @@
 // Records files and Claude Code folders that were chosen together, counted as one.
 
-import { Ledger, type Settings } from "daily-quota";
+import type { Ledger, Settings } from "daily-quota";
 import { readRecords } from "daily-quota/files";
+import { levelsOf, needsOwners } from "daily-quota/host";
 import type { Prices } from "daily-quota/usage";
 import { type Folder, type OnProgress, pieceReader } from "./reading.js";
 import { type Transcribed, transcribe } from "./transcripts.js";
@@ -17,11 +18,17 @@ export class Usage {
 
   #transcribed: Transcribed | undefined;
   #prices: string | undefined;
+  #lacksOwners = false;
 
   constructor(files: File[], folders: Folder[], ledger?: Ledger) {
     this.files = files;
     this.folders = folders;
     this.ledger = ledger;
+  }
+
+  /** Whether another document may count it otherwise. */
+  get dependsOnDocument(): boolean {
+    return this.folders.length > 0 || this.#lacksOwners;
   }
 
   get notices(): string[] {
@@ -36,11 +43,12 @@ export class Usage {
   }
 
   /** Reads only what this document makes necessary: a file that has grown cannot be read again. */
-  async readFor({ launch }: Settings, onProgress: OnProgress): Promise<void> {
+  async readFor(settings: Settings, onProgress: OnProgress): Promise<void> {
+    const { launch } = settings;
     const [account, prices] = [launch?.account?.name, launch?.limits?.prices as Prices | undefined];
     const isPriced = this.#transcribed !== undefined && this.#prices === JSON.stringify(prices);
-    if (this.ledger && (this.folders.length === 0 || (isPriced && this.account === account)))
-      return;
+    const isCurrent = this.folders.length === 0 || (isPriced && this.account === account);
+    if (this.ledger && isCurrent && !this.#lacksOwners) return;
     this.dispose();
 
     if (this.folders.length > 0) {
@@ -50,7 +58,7 @@ export class Usage {
         this.#transcribed = await transcribe(this.folders, { account, prices }, onProgress);
       [this.account, this.#prices] = [account, JSON.stringify(prices)];
     }
-    const ledger = this.files.length > 0 ? await this.#readFiles(onProgress) : new Ledger();
+    const ledger = await this.#readFiles(settings, onProgress);
     const records = this.#transcribed?.records ?? [];
     for (let start = 0; start < records.length; start += PIECE_RECORDS) {
       ledger.append(records.slice(start, start + PIECE_RECORDS).map((it) => ({ ...it, account })));
@@ -64,9 +72,19 @@ export class Usage {
     this.ledger = undefined;
   }
 
-  #readFiles(onProgress: OnProgress): Promise<Ledger> {
+  async #readFiles(settings: Settings, onProgress: OnProgress): Promise<Ledger> {
     const total = this.files.reduce((sum, { size }) => sum + size, 0);
-    const piecesOf = pieceReader(total, onProgress);
-    return readRecords(this.files.map((it) => ({ name: it.name, chunks: piecesOf(it, it.name) })));
+    const read = (mayLackOwners: boolean) => {
+      const piecesOf = pieceReader(total, onProgress);
+      const files = this.files.map((it) => ({ name: it.name, chunks: piecesOf(it, it.name) }));
+      return readRecords(files, { mayLackOwners });
+    };
+    // Owners are asked for first, so that a file which has them serves any later document.
+    return read(false).catch(async (error) => {
+      if (needsOwners(levelsOf(settings))) throw error;
+      const ledger = await read(true);
+      this.#lacksOwners = true;
+      return ledger;
+    });
   }
 }

@@ -138,8 +138,8 @@ export class LocalWorkspace extends Workspace {
     this.#replaceOrganization(file);
     // Sample usage would show every real quota at zero.
     if (this.isSample("records")) this.usage = undefined;
-    const wanted = this.#refused?.folders[0] ? this.#refused : this.usage;
-    if (wanted?.folders[0]) this.openUsage(wanted);
+    const wanted = this.#refused?.dependsOnDocument ? this.#refused : this.usage;
+    if (wanted?.dependsOnDocument) this.openUsage(wanted);
   }
 
   /** The user's usage must not count against the sample's quotas. Those that they added stay. */
