@@ -1,8 +1,8 @@
 import { reason } from "../input/given.js";
 import { answerFailure, answerHook } from "./claude-code/hook.js";
 import { status } from "./claude-code/status.js";
-import { withDefaults } from "./defaults.js";
-import { printError } from "./terminal.js";
+import { printError } from "./output/terminal.js";
+import { withDefaults } from "./sources/defaults.js";
 
 export async function main(words: string[]): Promise<void> {
   try {

@@ -12,7 +12,7 @@ import { temporaryFolder } from "../support/folder.js";
 
 const bundle = join(temporaryFolder(), "change.mjs");
 await build({
-  input: "pkg-template/cli/change-json-file.ts",
+  input: "pkg-template/cli/disk/change-json-file.ts",
   platform: "node",
   resolve: { mainFields: ["module"] },
   output: { file: bundle },

@@ -5,9 +5,9 @@ import { withEnforcement } from "../../document/enforcement.js";
 import { levelsOf, quotasOf } from "../../document/levels.js";
 import { launchSettings } from "../../document/write.js";
 import type { Budget, Settings } from "../../types.js";
-import { FIRST_USER_SETTINGS, userFile } from "../defaults.js";
-import { editOrganization } from "../organization-file.js";
-import { allowance } from "../words.js";
+import { editOrganization } from "../edits/organization-file.js";
+import { allowance } from "../output/words.js";
+import { FIRST_USER_SETTINGS, userFile } from "../sources/defaults.js";
 
 export const PERIODS = ["day", "week", "month"] as const;
 

@@ -2,8 +2,8 @@
 
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { stateFolder } from "../../transcripts/state-folder.js";
-import { quoted, quotedPath } from "../shell.js";
+import { stateFolder } from "../../transcripts/own-folders.js";
+import { quoted, quotedPath } from "../output/shell.js";
 
 export interface Hook {
   type: "command";

@@ -5,12 +5,12 @@ import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { quotasOf } from "../../document/levels.js";
 import { readJsonFile } from "../../files/json-file.js";
 import { reason } from "../../input/given.js";
-import { changeJsonFile } from "../change-json-file.js";
-import { userFile } from "../defaults.js";
-import { fileError } from "../file-error.js";
-import { Inputs } from "../inputs.js";
-import { print, printError } from "../terminal.js";
-import { allowance } from "../words.js";
+import { changeJsonFile } from "../disk/change-json-file.js";
+import { fileError } from "../disk/file-error.js";
+import { print, printError } from "../output/terminal.js";
+import { allowance } from "../output/words.js";
+import { userFile } from "../sources/defaults.js";
+import { Inputs } from "../sources/inputs.js";
 import { type Cap, removeBudgets, setBudget } from "./budgets.js";
 import {
   entriesFor,

@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stateFolder } from "../../transcripts/state-folder.js";
+import { stateFolder } from "../../transcripts/own-folders.js";
 
 const folder = () => join(stateFolder(), "marks-1");
 

@@ -2,7 +2,7 @@
 
 import { fstatSync, readFileSync } from "node:fs";
 import type { Fields } from "../../input/given.js";
-import { print, printable } from "../terminal.js";
+import { print, printable } from "../output/terminal.js";
 
 export interface HookEvent {
   name?: string | undefined;

@@ -4,8 +4,8 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonFile } from "../../files/json-file.js";
 import { isPlain, unexpected } from "../../input/given.js";
-import { changeJsonFile } from "../change-json-file.js";
-import { configFolder } from "../defaults.js";
+import { configFolder } from "../../transcripts/own-folders.js";
+import { changeJsonFile } from "../disk/change-json-file.js";
 import type { Added } from "./merge.js";
 
 export interface Receipt extends Added {

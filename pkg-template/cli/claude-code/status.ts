@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { report } from "../../index.js";
 import type { Entry } from "../../types.js";
-import { userFile } from "../defaults.js";
-import { Inputs, type Reading } from "../inputs.js";
-import { print, printError } from "../terminal.js";
+import { print, printError } from "../output/terminal.js";
+import { userFile } from "../sources/defaults.js";
+import { Inputs, type Reading } from "../sources/inputs.js";
 import { short, statusLine } from "./wording.js";
 
 export async function status({
@@ -32,7 +32,7 @@ export async function entriesOf(inputs: Inputs, reading?: Reading): Promise<Entr
 }
 
 async function uncapped(now: string | undefined): Promise<string> {
-  const { usageRows } = await import("../usage-rows.js");
+  const { usageRows } = await import("../usage/rows.js");
   const { rows } = await usageRows({ days: 1, now, mayBeEmpty: true });
   return `${short(rows[0]?.cost ?? 0, "usd")} today · no budget`;
 }

@@ -2,9 +2,9 @@
 
 import { suggestedLimit } from "../../survey/suggestion.js";
 import type { Settings } from "../../types.js";
-import { amount, print, printError, withProgress } from "../terminal.js";
-import { usageRows } from "../usage-rows.js";
-import { printUsage } from "../usage-table.js";
+import { amount, print, printError, withProgress } from "../output/terminal.js";
+import { usageRows } from "../usage/rows.js";
+import { printUsage } from "../usage/table.js";
 import type { Cap } from "./budgets.js";
 import { short } from "./wording.js";
 

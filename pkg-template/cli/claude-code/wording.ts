@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { wallClock } from "../../index.js";
 import type { Entry, Unit } from "../../types.js";
-import { suggested } from "../shell.js";
-import { amount } from "../terminal.js";
-import { exactQuantity, THIS_WINDOW } from "../words.js";
+import { suggested } from "../output/shell.js";
+import { amount } from "../output/terminal.js";
+import { exactQuantity, THIS_WINDOW } from "../output/words.js";
 
 const EACH = { hour: "Hourly", day: "Daily", week: "Weekly", month: "Monthly" };
 const PERIODS = Object.keys(EACH);

@@ -2,8 +2,8 @@ import { findQuota } from "../../document/find.js";
 import { documentOf, type Written } from "../../document/levels.js";
 import { report } from "../../index.js";
 import type { Entry, Settings } from "../../types.js";
-import type { Inputs } from "../inputs.js";
-import { allowance, ownerOf, THIS_WINDOW } from "../words.js";
+import { allowance, ownerOf, THIS_WINDOW } from "../output/words.js";
+import type { Inputs } from "../sources/inputs.js";
 
 /** One quota with no records, which says all but its count. */
 export function entryOf(

@@ -8,9 +8,9 @@ import { launchSettings } from "../../document/write.js";
 import { QuotaError } from "../../input/error.js";
 import { isPlain } from "../../input/given.js";
 import type { Scope, Settings } from "../../types.js";
-import { type Inputs, NOT_ENFORCED } from "../inputs.js";
-import { type EditOptions, editOrganization } from "../organization-file.js";
-import { print } from "../terminal.js";
+import { print } from "../output/terminal.js";
+import { type Inputs, NOT_ENFORCED } from "../sources/inputs.js";
+import { type EditOptions, editOrganization } from "./organization-file.js";
 
 export interface QuotaOptions extends EditOptions {
   key?: string;

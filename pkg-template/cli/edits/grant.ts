@@ -1,7 +1,7 @@
 import { levelsOf } from "../../document/levels.js";
 import { wallClock } from "../../index.js";
 import type { Budget, Settings } from "../../types.js";
-import { exactQuantity } from "../words.js";
+import { exactQuantity } from "../output/words.js";
 import { entryOf } from "./describe.js";
 import { type Amount, editQuota, type QuotaOptions, whichBudget } from "./edit-quota.js";
 

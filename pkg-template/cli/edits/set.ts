@@ -5,8 +5,8 @@ import type { Change } from "../../document/types.js";
 import { changesOf } from "../../document/write.js";
 import { wallClock } from "../../index.js";
 import type { Entry } from "../../types.js";
-import type { Inputs } from "../inputs.js";
-import { exactQuantity, ownerOf } from "../words.js";
+import { exactQuantity, ownerOf } from "../output/words.js";
+import type { Inputs } from "../sources/inputs.js";
 import { describe, entryOf } from "./describe.js";
 import { type Amount, editQuota, type QuotaOptions } from "./edit-quota.js";
 

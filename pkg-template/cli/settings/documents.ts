@@ -9,12 +9,12 @@ import { decode, encodingOf } from "../../files/encoding.js";
 import { type JsonFile, readJsonFile } from "../../files/json-file.js";
 import { faultOf } from "../../survey/sift.js";
 import type { Lineages, Settings } from "../../types.js";
-import { changeJsonFile } from "../change-json-file.js";
-import { FIRST_USER_SETTINGS } from "../defaults.js";
-import { fileError } from "../file-error.js";
-import { expandHome } from "../home.js";
-import { Inputs, type Options } from "../inputs.js";
-import { revisionOf } from "../revision.js";
+import { changeJsonFile } from "../disk/change-json-file.js";
+import { fileError } from "../disk/file-error.js";
+import { expandHome } from "../disk/home.js";
+import { revisionOf } from "../disk/revision.js";
+import { FIRST_USER_SETTINGS } from "../sources/defaults.js";
+import { Inputs, type Options } from "../sources/inputs.js";
 import type { FileText } from "./wire.js";
 
 export type Stored<T> = JsonFile<T> & FileText & { bytes: Uint8Array };

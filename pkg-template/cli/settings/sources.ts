@@ -1,4 +1,4 @@
-import type { Options } from "../inputs.js";
+import type { Options } from "../sources/inputs.js";
 
 /** Each source of records that the options name, in words. A Redis URL may hold a password. */
 export function sourcesOf({ records, claudeCode, sqlite, redis, name }: Options): string[] {

@@ -5,8 +5,8 @@ import { hasQuotaOn, levelsOf } from "../../document/levels.js";
 import { report } from "../../index.js";
 import { QuotaError } from "../../input/error.js";
 import type { HistoryInput, Input, Settings } from "../../types.js";
-import { expandHome } from "../home.js";
-import { Inputs, type Options } from "../inputs.js";
+import { expandHome } from "../disk/home.js";
+import { Inputs, type Options } from "../sources/inputs.js";
 import type { Stored } from "./documents.js";
 
 type Organization = Stored<Settings>;

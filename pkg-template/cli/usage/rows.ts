@@ -1,11 +1,11 @@
 // Claude Code's usage by day, week, month, model or project.
 
-import * as plugin from "../index.js";
-import { QuotaError } from "../input/error.js";
-import type { IndexQuestion } from "../transcripts/index/read.js";
-import type { Moment } from "../types.js";
-import type { Amounts } from "../usage/cost.js";
-import { millis, type Notice, noticesOf, throughIndex } from "./claude-code-source.js";
+import * as plugin from "../../index.js";
+import { QuotaError } from "../../input/error.js";
+import type { IndexQuestion } from "../../transcripts/index/read.js";
+import type { Moment } from "../../types.js";
+import type { Amounts } from "../../usage/cost.js";
+import { millis, type Notice, noticesOf, throughIndex } from "../sources/claude-code.js";
 
 export type By = "day" | "week" | "month" | "model" | "project";
 

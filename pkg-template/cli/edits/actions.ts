@@ -1,15 +1,15 @@
 // The commands that change the organization file.
 
-import { withEnforcement } from "../document/enforcement.js";
-import { millisOf } from "../document/moment.js";
-import { changesOf } from "../document/write.js";
-import { describe, entryOf } from "./edits/describe.js";
-import { editQuota, type QuotaOptions } from "./edits/edit-quota.js";
+import { withEnforcement } from "../../document/enforcement.js";
+import { millisOf } from "../../document/moment.js";
+import { changesOf } from "../../document/write.js";
+import { print } from "../output/terminal.js";
+import { describe, entryOf } from "./describe.js";
+import { editQuota, type QuotaOptions } from "./edit-quota.js";
 import { type EditOptions, editOrganization } from "./organization-file.js";
-import { print } from "./terminal.js";
 
-export { grant } from "./edits/grant.js";
-export { set } from "./edits/set.js";
+export { grant } from "./grant.js";
+export { set } from "./set.js";
 
 export function remove(options: QuotaOptions): Promise<void> {
   return editQuota(options, {

@@ -1,12 +1,12 @@
 // `report` and `history`.
 
-import { documentOf, quotasOf } from "../document/levels.js";
-import { millisOf } from "../document/moment.js";
-import * as plugin from "../index.js";
-import { QuotaError } from "../input/error.js";
-import type { Budget, Entry, Input, Uncovered } from "../types.js";
-import { Inputs, type Options } from "./inputs.js";
-import { printJson } from "./terminal.js";
+import { documentOf, quotasOf } from "../../document/levels.js";
+import { millisOf } from "../../document/moment.js";
+import * as plugin from "../../index.js";
+import { QuotaError } from "../../input/error.js";
+import type { Budget, Entry, Input, Uncovered } from "../../types.js";
+import { printJson } from "../output/terminal.js";
+import { Inputs, type Options } from "../sources/inputs.js";
 import type { Standing } from "./views.js";
 
 // Loading the table code would be a tenth of a run with `--json`.

@@ -1,6 +1,6 @@
 // How the commands speak of a quota.
 
-import type { Entry, Per, Unit } from "../types.js";
+import type { Entry, Per, Unit } from "../../types.js";
 import { amount, exactAmount } from "./terminal.js";
 
 export const THIS_WINDOW: Record<Per, string> = {

@@ -1,7 +1,7 @@
 // Commands as a POSIX shell reads them, which is how Claude Code runs a hook.
 
 import { resolve, sep } from "node:path";
-import { expandHome } from "./home.js";
+import { expandHome } from "../disk/home.js";
 
 export const quoted = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

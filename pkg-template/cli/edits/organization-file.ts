@@ -1,8 +1,8 @@
-import { level } from "../document/levels.js";
-import type { Settings } from "../types.js";
-import { changeJsonFile } from "./change-json-file.js";
-import { Inputs, type Options } from "./inputs.js";
-import { print } from "./terminal.js";
+import { level } from "../../document/levels.js";
+import type { Settings } from "../../types.js";
+import { changeJsonFile } from "../disk/change-json-file.js";
+import { print } from "../output/terminal.js";
+import { Inputs, type Options } from "../sources/inputs.js";
 
 export interface EditOptions extends Options {
   revision?: string;

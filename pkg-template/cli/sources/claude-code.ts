@@ -1,15 +1,15 @@
 // Claude Code's usage, as the records that one question needs.
 
-import * as plugin from "../index.js";
-import { QuotaError } from "../input/error.js";
-import { unexpected } from "../input/given.js";
-import type { IndexAnswer, IndexQuestion } from "../transcripts/index/read.js";
-import { isSameFile } from "../transcripts/same-file.js";
-import { stateFolder } from "../transcripts/state-folder.js";
-import type { Input, Moment, UsageRecord } from "../types.js";
-import { fileError } from "./file-error.js";
-import { expandHome } from "./home.js";
-import { grouped } from "./terminal.js";
+import * as plugin from "../../index.js";
+import { QuotaError } from "../../input/error.js";
+import { unexpected } from "../../input/given.js";
+import type { IndexAnswer, IndexQuestion } from "../../transcripts/index/read.js";
+import { stateFolder } from "../../transcripts/own-folders.js";
+import { isSameFile } from "../../transcripts/same-file.js";
+import type { Input, Moment, UsageRecord } from "../../types.js";
+import { fileError } from "../disk/file-error.js";
+import { expandHome } from "../disk/home.js";
+import { grouped } from "../output/terminal.js";
 
 export interface SourceOptions {
   /** Whom the records are given to. */
@@ -72,7 +72,7 @@ export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCod
     );
     refuseBlind(answer, counted, options.transcript);
   }
-  const { unknownTurn } = await import("../transcripts/scan.js");
+  const { unknownTurn } = await import("../../transcripts/scan.js");
   const records: UsageRecord[] = [
     ...answer.sums.map(({ at, key, estimated, cost, ...amounts }) => {
       return { at: new Date(at), account, ...amounts, cost: cost / 1e9 };
@@ -87,7 +87,7 @@ export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCod
 
 /** SQLite and the transcripts' module load only for a question on Claude Code. */
 export async function throughIndex(question: IndexQuestion): Promise<IndexAnswer> {
-  const { readIndex } = await import("../transcripts/index/read.js");
+  const { readIndex } = await import("../../transcripts/index/read.js");
   try {
     const folders = question.directory?.split(",").map((folder) => expandHome(folder.trim()));
     return await readIndex({ ...question, directory: folders?.join() });

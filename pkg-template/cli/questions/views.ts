@@ -1,14 +1,14 @@
 // Reports and histories as tables.
 
 import { styleText } from "node:util";
-import { millisOf } from "../document/moment.js";
-import { wallClock } from "../index.js";
-import type { Day, Entry, History, Uncovered, Unit } from "../types.js";
-import { type Inputs, NOT_ENFORCED } from "./inputs.js";
-import { revisionOf } from "./revision.js";
-import { printTable } from "./table.js";
-import { amount, bar, exactAmount, grouped, print, printable, write } from "./terminal.js";
-import { allowance, ownerOf, quantity, THIS_WINDOW } from "./words.js";
+import { millisOf } from "../../document/moment.js";
+import { wallClock } from "../../index.js";
+import type { Day, Entry, History, Uncovered, Unit } from "../../types.js";
+import { revisionOf } from "../disk/revision.js";
+import { printTable } from "../output/table.js";
+import { amount, bar, exactAmount, grouped, print, printable, write } from "../output/terminal.js";
+import { allowance, ownerOf, quantity, THIS_WINDOW } from "../output/words.js";
+import { type Inputs, NOT_ENFORCED } from "../sources/inputs.js";
 
 const NO_QUOTA = "No quota is set. Add one with `daily-quota set`.";
 const OWN_USE = "A count is this stack's own use of the account. Use elsewhere is not in it.";

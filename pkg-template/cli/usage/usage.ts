@@ -1,10 +1,10 @@
 // `usage`: what Claude Code has used, with no quota and no file.
 
 import { existsSync } from "node:fs";
-import { withDefaults } from "./defaults.js";
-import { Inputs, type Options } from "./inputs.js";
-import { print, printError, printJson, withProgress } from "./terminal.js";
-import { type By, type UsageQuestion, usageRows } from "./usage-rows.js";
+import { print, printError, printJson, withProgress } from "../output/terminal.js";
+import { withDefaults } from "../sources/defaults.js";
+import { Inputs, type Options } from "../sources/inputs.js";
+import { type By, type UsageQuestion, usageRows } from "./rows.js";
 
 type UsageOptions = Partial<Options> & Pick<UsageQuestion, "days" | "timeZone"> & { by: By };
 
@@ -17,6 +17,6 @@ export async function usage(options: UsageOptions): Promise<void> {
     usageRows({ ...options, prices, mayBeEmpty: true, onProgress }),
   );
   if (options.json) printJson(rows);
-  else (await import("./usage-table.js")).printUsage(rows, options.by, options.days);
+  else (await import("./table.js")).printUsage(rows, options.by, options.days);
   for (const { message } of notices) (options.json ? printError : print)(message);
 }

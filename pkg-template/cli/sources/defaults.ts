@@ -1,10 +1,10 @@
 // Which organization file and which records a command uses when it names none.
 
 import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
-import type { Settings } from "../types.js";
-import { expandHome } from "./home.js";
+import { join, resolve } from "node:path";
+import { configFolder } from "../../transcripts/own-folders.js";
+import type { Settings } from "../../types.js";
+import { expandHome } from "../disk/home.js";
 
 const LOCAL_FILE = "organization.json";
 /** The options that name a source of records. */
@@ -15,17 +15,6 @@ export const FIRST_USER_SETTINGS: Settings = {
   plugins: { "limit-check": ["daily-quota"] },
   launch: { account: { name: "personal" } },
 };
-
-/** Our folder in the platform's folder for configuration. It may not exist yet. */
-export function configFolder(): string {
-  const { XDG_CONFIG_HOME = "", APPDATA } = process.env;
-  const usual: Partial<Record<NodeJS.Platform, string>> = {
-    darwin: join(homedir(), "Library", "Application Support"),
-    win32: APPDATA || join(homedir(), "AppData", "Roaming"),
-  };
-  const own = isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : usual[process.platform];
-  return resolve(own ?? join(homedir(), ".config"), "daily-quota");
-}
 
 /** The user's own organization file, which `install` writes. */
 export const userFile = (): string => join(configFolder(), "budgets.json");

@@ -1,11 +1,11 @@
 // The store that `--sqlite FILE` or `--redis URL` names. Each driver is loaded only if it is used.
 
 import { statSync } from "node:fs";
-import { within } from "../input/deadline.js";
-import { QuotaError } from "../input/error.js";
-import { reason, unreadable } from "../input/given.js";
-import { redisStore, type Store, sqliteStore } from "../stores/store.js";
-import { expandHome } from "./home.js";
+import { within } from "../../input/deadline.js";
+import { QuotaError } from "../../input/error.js";
+import { reason, unreadable } from "../../input/given.js";
+import { redisStore, type Store, sqliteStore } from "../../stores/store.js";
+import { expandHome } from "../disk/home.js";
 
 export interface StoreOptions {
   sqlite?: string | undefined;

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
-import { createCeilings } from "../ceilings/ceilings.js";
-import type { Ceilings, Policy } from "../ceilings/types.js";
-import { readJsonFile } from "../files/json-file.js";
-import { QuotaError } from "../input/error.js";
-import { describe, reading, unexpected } from "../input/given.js";
-import { memoryStore, type Store, sqliteStore } from "../stores/store.js";
-import { expandHome } from "./home.js";
-import { type StoreOptions, withStore } from "./store.js";
-import { printTable } from "./table.js";
-import { bar, grouped, print, printable, printJson } from "./terminal.js";
+import { createCeilings } from "../../ceilings/ceilings.js";
+import type { Ceilings, Policy } from "../../ceilings/types.js";
+import { readJsonFile } from "../../files/json-file.js";
+import { QuotaError } from "../../input/error.js";
+import { describe, reading, unexpected } from "../../input/given.js";
+import { memoryStore, type Store, sqliteStore } from "../../stores/store.js";
+import { expandHome } from "../disk/home.js";
+import { printTable } from "../output/table.js";
+import { bar, grouped, print, printable, printJson } from "../output/terminal.js";
+import { type StoreOptions, withStore } from "../sources/store.js";
 
 interface Options extends StoreOptions {
   policy: string;

@@ -1,20 +1,20 @@
 // The files that a command names, each read once and only when it is needed.
 
 import { closeSync, openSync, readFileSync, readSync } from "node:fs";
-import { type Enforcement, enforcementOf } from "../document/enforcement.js";
-import { hasQuotaOn, levelsOf, needsLineages, needsOwners } from "../document/levels.js";
-import { locate } from "../document/locate.js";
-import { type JsonFile, readJsonFile } from "../files/json-file.js";
-import { type RecordOptions, readRecords } from "../files/records.js";
-import * as plugin from "../index.js";
-import { QuotaError } from "../input/error.js";
-import { unexpected } from "../input/given.js";
-import type { Input, Ledger, Lineages, Moment, Settings } from "../types.js";
-import { type ClaudeCodeUsage, claudeCodeUsage, type SourceOptions } from "./claude-code-source.js";
+import { type Enforcement, enforcementOf } from "../../document/enforcement.js";
+import { hasQuotaOn, levelsOf, needsLineages, needsOwners } from "../../document/levels.js";
+import { locate } from "../../document/locate.js";
+import { type JsonFile, readJsonFile } from "../../files/json-file.js";
+import { type RecordOptions, readRecords } from "../../files/records.js";
+import * as plugin from "../../index.js";
+import { QuotaError } from "../../input/error.js";
+import { unexpected } from "../../input/given.js";
+import type { Input, Ledger, Lineages, Moment, Settings } from "../../types.js";
+import { fileError } from "../disk/file-error.js";
+import { expandHome } from "../disk/home.js";
+import { printError, withProgress } from "../output/terminal.js";
+import { type ClaudeCodeUsage, claudeCodeUsage, type SourceOptions } from "./claude-code.js";
 import { isUserFile } from "./defaults.js";
-import { fileError } from "./file-error.js";
-import { expandHome } from "./home.js";
-import { printError, withProgress } from "./terminal.js";
 
 export interface Options {
   org: string;
@@ -109,7 +109,7 @@ export class Inputs {
       }),
     );
 
-    if (isInStore) return (await import("./store-source.js")).storedUsage(this.#options);
+    if (isInStore) return (await import("./shared-usage.js")).storedUsage(this.#options);
     const mayLackOwners = !needsOwners(levelsOf(question.settings));
     const ledger =
       records === undefined ? undefined : await readRecordFile(records, { mayLackOwners });

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 // The hook runs before every tool call, so it loads no ceilings and no store.
-const actions = () => import("./ceilings.js");
+const actions = () => import("./actions.js");
 
 const EXAMPLES = `
 Examples:

@@ -1,9 +1,9 @@
 // Rows of usage as a table with bars.
 
 import { styleText } from "node:util";
-import { printTable } from "./table.js";
-import { amount, bar, print, printable } from "./terminal.js";
-import type { By, UsageRow } from "./usage-rows.js";
+import { printTable } from "../output/table.js";
+import { amount, bar, print, printable } from "../output/terminal.js";
+import type { By, UsageRow } from "./rows.js";
 
 const HEADS = { day: "Day", week: "Week of", month: "Month", model: "Model", project: "Project" };
 

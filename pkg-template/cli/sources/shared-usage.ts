@@ -1,9 +1,9 @@
 // `--sqlite FILE` or `--redis URL`, with `--name`, as the records of a question.
 
-import { QuotaError } from "../input/error.js";
-import { Onlooker } from "../log/onlooker.js";
-import { DEFAULT_NAME } from "../log/open.js";
-import type { Ledger } from "../types.js";
+import { QuotaError } from "../../input/error.js";
+import { Onlooker } from "../../log/onlooker.js";
+import { DEFAULT_NAME } from "../../log/open.js";
+import type { Ledger } from "../../types.js";
 import { type StoreOptions, withStore } from "./store.js";
 
 /** The Settings page asks every few seconds, and then only what is new is read. */

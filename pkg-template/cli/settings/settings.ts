@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { millisOf } from "../../document/moment.js";
 import { survey } from "../../survey/survey.js";
-import { isUserFile, userFile } from "../defaults.js";
-import type { Options } from "../inputs.js";
-import { print, printError } from "../terminal.js";
+import { print, printError } from "../output/terminal.js";
+import { isUserFile, userFile } from "../sources/defaults.js";
+import type { Options } from "../sources/inputs.js";
 import { readAssets } from "./assets.js";
 import { Documents } from "./documents.js";
 import { hookNotices } from "./hooks.js";

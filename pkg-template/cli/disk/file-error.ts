@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from "node:util";
-import { QuotaError } from "../input/error.js";
+import { QuotaError } from "../../input/error.js";
 
 /** Node's own message does not always name the file. */
 export function fileError(path: string, thrown: unknown): unknown {

@@ -1,16 +1,16 @@
-import { enabledPlugins } from "../document/enforcement.js";
-import { quotasOf } from "../document/levels.js";
-import { straysIn } from "../document/strays.js";
-import { createLimits } from "../host/limits.js";
-import type { LaunchAnswer, LimitCheck } from "../host/types.js";
-import * as plugin from "../index.js";
-import { LONGEST_DELAY } from "../input/deadline.js";
-import { QuotaError } from "../input/error.js";
-import type { Entry, Settings } from "../types.js";
-import { Inputs, type Options, type Reading } from "./inputs.js";
-import { suggested } from "./shell.js";
-import { print, printError, printJson } from "./terminal.js";
-import { quantity, THIS_WINDOW } from "./words.js";
+import { enabledPlugins } from "../../document/enforcement.js";
+import { quotasOf } from "../../document/levels.js";
+import { straysIn } from "../../document/strays.js";
+import { createLimits } from "../../host/limits.js";
+import type { LaunchAnswer, LimitCheck } from "../../host/types.js";
+import * as plugin from "../../index.js";
+import { LONGEST_DELAY } from "../../input/deadline.js";
+import { QuotaError } from "../../input/error.js";
+import type { Entry, Settings } from "../../types.js";
+import { suggested } from "../output/shell.js";
+import { print, printError, printJson } from "../output/terminal.js";
+import { quantity, THIS_WINDOW } from "../output/words.js";
+import { Inputs, type Options, type Reading } from "../sources/inputs.js";
 
 export interface CheckOptions extends Options {
   key?: string;

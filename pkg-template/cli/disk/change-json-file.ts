@@ -4,8 +4,8 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { getSystemErrorMessage } from "node:util";
-import { type JsonFile, readJsonFile } from "../files/json-file.js";
-import { QuotaError } from "../input/error.js";
+import { type JsonFile, readJsonFile } from "../../files/json-file.js";
+import { QuotaError } from "../../input/error.js";
 import { LockTimeout, PATIENCE_MS, withLock } from "./file-lock.js";
 import { expandHome } from "./home.js";
 import { beside, followLinks, replaceFile } from "./replace-file.js";
