@@ -8,7 +8,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use crate::input::error::{Code, Error};
-use crate::input::given::Given;
+use crate::input::given::{Given, MAX_SAFE_INTEGER, whole};
 
 pub(crate) const BOM: &[u8] = "\u{feff}".as_bytes();
 
@@ -46,15 +46,13 @@ impl<T> Json<'_, T> {
     }
 
     pub(crate) fn whole(&self) -> Option<u64> {
-        if let Self::Number(number) = self { crate::input::given::whole(*number) } else { None }
+        if let Self::Number(number) = self { whole(*number) } else { None }
     }
 
     /// A whole number, also in quotes.
     pub(crate) fn digits(&self) -> Option<u64> {
         let Some(text) = self.text() else { return self.whole() };
-        let number =
-            text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit()))?;
-        crate::input::given::whole(number)
+        text.parse().ok().filter(|&number| number <= MAX_SAFE_INTEGER && !text.starts_with('+'))
     }
 
     pub(crate) fn object(&self) -> Option<&T> {

@@ -3,13 +3,16 @@
 use std::mem;
 
 use memchr::{memchr_iter, memrchr};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
+use super::picker::{Members, Picker};
 use crate::input::error::{Code, Error};
 use crate::input::json::{self, BOM, Json};
 use crate::input::limits;
 use crate::usage::field::Field;
 use crate::usage::ledger::Batch;
-use crate::usage::raw_record::RawRecord;
+use crate::usage::raw_record::{RawRecord, STANDS_TWICE};
 use crate::usage::record::Checker;
 
 const COMMENT: &str = "it has a comment";
@@ -134,25 +137,17 @@ impl RecordFile {
                     return Err(self.malformed(self.line_at(text, offset), cause));
                 }
                 (place, _) => {
-                    let mut values = serde_json::Deserializer::from_slice(rest).into_iter();
-                    match values.next() {
-                        Some(Ok(ref mut value)) => {
-                            self.take(value, &mut batch, &mut checker).map_err(|mut error| {
-                                let line = self.line_at(text, offset);
-                                error.path = format!("{}:{line}: {}", self.name, error.path);
-                                error
-                            })?
+                    let (mut picker, mut raw) = (Picker::new(rest), RawRecord::default());
+                    if picker.fill(&mut raw).is_none() {
+                        if !is_last && is_cut_short(rest) {
+                            return Ok((batch, offset));
                         }
-                        Some(Err(error)) if is_last || !error.is_eof() => {
-                            // At the very start of a line, the fault is in the line before it.
-                            let further = (error.line() - usize::from(error.column() <= 1)).max(1);
-                            let line = self.line_at(text, offset) + further - 1;
-                            return Err(self.malformed(line, &cause(&error, rest)));
-                        }
-                        _ => return Ok((batch, offset)),
+                        return Err(self.fault_in(rest, self.line_at(text, offset), &picker));
                     }
+                    self.take(&mut raw, &mut batch, &mut checker)
+                        .map_err(|error| self.placed(error, self.line_at(text, offset)))?;
                     let next = if place == Place::Outside { place } else { Place::AfterRecord };
-                    (next, rest.get(values.byte_offset()..).unwrap_or_default())
+                    (next, picker.rest())
                 }
             };
         }
@@ -160,18 +155,34 @@ impl RecordFile {
 
     fn take(
         &mut self,
-        value: &mut Json<'_, RawRecord<'_>>,
+        raw: &mut RawRecord<'_>,
         batch: &mut Batch,
         checker: &mut Checker,
     ) -> Result<(), Error> {
-        let Json::Object(raw) = value else {
-            return Err(Field::Whole.error(self.records, &value.given()));
-        };
         raw.loosen();
         batch.push_raw(raw, self.records, checker)?;
         self.records += 1;
         self.names_an_owner |= !raw.account.is_absent() || !raw.model_key_id.is_absent();
         Ok(())
+    }
+
+    /// Why the picker found no record at the start of `text`.
+    fn fault_in(&self, text: &[u8], line: usize, picker: &Picker<'_>) -> Error {
+        match <Json>::deserialize(&mut serde_json::Deserializer::from_slice(text)) {
+            Ok(Json::Object(_)) if picker.met_a_repeat => self.malformed(line, STANDS_TWICE),
+            Ok(Json::Object(_)) => self.malformed(line, "it has text that is not valid Unicode"),
+            Ok(other) => self.placed(Field::Whole.error(self.records, &other.given()), line),
+            Err(error) => {
+                // At the very start of a line, the fault is in the line before it.
+                let further = error.line().saturating_sub(1 + usize::from(error.column() <= 1));
+                self.malformed(line + further, &cause(&error, text))
+            }
+        }
+    }
+
+    fn placed(&self, mut error: Error, line: usize) -> Error {
+        error.path = format!("{}:{line}: {}", self.name, error.path);
+        error
     }
 
     fn line_at(&self, text: &[u8], offset: usize) -> usize {
@@ -181,6 +192,11 @@ impl RecordFile {
     fn malformed(&self, line: usize, cause: &str) -> Error {
         Error::new(Code::BadFile, format!("{}:{line}", self.name), format!("is not JSON: {cause}"))
     }
+}
+
+fn is_cut_short(text: &[u8]) -> bool {
+    let value = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_slice(text));
+    value.is_err_and(|error| error.is_eof())
 }
 
 /// A piece may end at any `}`, so looking further would make the error depend on the pieces.
@@ -195,5 +211,18 @@ fn cause(error: &serde_json::Error, text: &[u8]) -> String {
     match line.and_then(|line| line.get(error.column().checked_sub(1)?..)) {
         Some([b'/', b'/' | b'*', ..] | [b'#', ..]) => COMMENT.into(),
         _ => json::cause(error),
+    }
+}
+
+impl<'a> Members<'a> for RawRecord<'a> {
+    #[inline(always)]
+    fn take(&mut self, name: &[u8], picker: &mut Picker<'a>) -> Option<()> {
+        if let Some(place) = self.place(name) {
+            return picker.value(place);
+        }
+        if picker.skip_strictly()? != b"null" {
+            self.note_other(name);
+        }
+        Some(())
     }
 }

@@ -8,6 +8,8 @@ use crate::time::timestamp::with_full_offset;
 use crate::usage::field::Field;
 use crate::usage::record::{Checker, Record, Unchecked, Value};
 
+pub(crate) const STANDS_TWICE: &str = "a field of the record stands twice";
+
 /// One record, unchecked. It deserializes from a JSON object.
 #[derive(Clone, Debug, Default)]
 #[expect(missing_docs, reason = "each is named for its field")]
@@ -27,7 +29,32 @@ pub struct RawRecord<'a> {
     pub stand_ins: Vec<String>,
 }
 
-impl RawRecord<'_> {
+impl<'a> RawRecord<'a> {
+    /// Where the field of this name goes.
+    #[inline(always)]
+    pub(crate) fn place(&mut self, name: &[u8]) -> Option<&mut Json<'a>> {
+        Some(match name {
+            b"known" => &mut self.known,
+            b"at" => &mut self.at,
+            b"account" => &mut self.account,
+            b"modelKeyId" => &mut self.model_key_id,
+            b"input" => &mut self.input,
+            b"output" => &mut self.output,
+            b"cacheWrite" => &mut self.cache_write,
+            b"cacheRead" => &mut self.cache_read,
+            b"cost" => &mut self.cost,
+            b"turn" => &mut self.turn,
+            b"launch" => &mut self.launch,
+            _ => return None,
+        })
+    }
+
+    /// Takes the name of any other field that is not null.
+    pub(crate) fn note_other(&mut self, name: &[u8]) {
+        let stand_in = str::from_utf8(name).ok().filter(|name| Field::meant_by(name).is_some());
+        self.stand_ins.extend(stand_in.map(Into::into));
+    }
+
     /// Checks the record at `index`.
     pub(crate) fn check(&self, index: usize, checker: &mut Checker) -> Result<Record, Error> {
         checker.check(self).map_err(|field| match (self.get(field), self.stand_in(field)) {

@@ -139,3 +139,28 @@ test("a trailing comma, a comment and CSV are each named, with their line", asyn
     await assert.rejects(read(text), { code: "bad-file", message: cause }, text);
   }
 });
+
+test("a damaged record is read only if it is JSON, and then as JSON.parse reads it", async () => {
+  const line = JSON.stringify(used(1234, { cost: 0.25, note: ['a\\"}\n', { n: -1e3 }, null] }));
+  const inserted = [...'{}[]",:\\0-.e ', ""];
+  const outcomes = new Set();
+  for (let at = 0; at < line.length; at++) {
+    for (const character of inserted) {
+      const text = `[${line.slice(0, at)}${character}${line.slice(at + 1)}, ${line}]`;
+      const count = (records) => report(question({ records }))[0].count;
+      const expected = await Promise.try(() => count(JSON.parse(text))).catch(() => "refused");
+      for (const size of [3, 4096]) {
+        const found = await read(text, size).then(count, () => "refused");
+        assert.equal(found, expected, text);
+      }
+      outcomes.add(expected);
+    }
+  }
+  assert.ok(outcomes.has("refused") && outcomes.has(2468));
+});
+
+test("a field that stands twice, or is not valid text, is named as the cause", async () => {
+  const start = JSON.stringify(used(1)).slice(0, -1);
+  await assert.rejects(read(`\n${start},"input":0}`), /r:2 is not JSON: a field .* stands twice/);
+  await assert.rejects(read(`${start},"turn":"\\ud800"}`), /r:1 is not JSON: .* not valid Unicode/);
+});

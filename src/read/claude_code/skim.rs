@@ -3,8 +3,8 @@
 use memchr::memmem::{self, Finder};
 
 use super::line::Line;
-use super::picker::Picker;
-use super::quoted::is_escaped_at;
+use crate::read::picker::Picker;
+use crate::read::quoted::is_escaped_at;
 
 /// A record says what kind it is within this many bytes.
 const HEAD: usize = 512;

@@ -1,10 +1,10 @@
 //! A line's usage figures, as the requests that were billed.
 
 use super::amounts::{Amounts, Request, total};
-use super::picker::{Members, Picker};
 use crate::input::given::MAX_SAFE_INTEGER;
 use crate::input::json::Json;
 use crate::input::limits;
+use crate::read::picker::{Members, Picker};
 
 /// A response's usage, or that of one of its iterations.
 #[derive(Default)]

@@ -74,7 +74,8 @@ impl Batch {
         }
         match self.blocks.last_mut() {
             Some(block) if block.len() < BLOCK => block.push((record, account)),
-            _ => self.blocks.push(vec![(record, account)]),
+            Some(_) => self.blocks.push_mut(Vec::with_capacity(BLOCK)).push((record, account)),
+            None => self.blocks.push(vec![(record, account)]),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Picks a few members out of a JSON object, and passes over the rest.
 //!
-//! Most of a response's line is text that nobody needs. serde_json and sonic-rs stop at each of its
-//! escapes, which adds a tenth to a whole read. This checks the same structure, but not what the
-//! escapes in such a text stand for.
+//! With serde_json a file of records takes a third longer. A transcript takes a tenth longer, with
+//! sonic-rs too, as both stop at each escape in text that nobody needs. This checks the same
+//! structure, but not what the escapes in such a text stand for.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -25,11 +25,13 @@ pub(super) trait Members<'a>: Default {
 pub(super) struct Picker<'a> {
     rest: &'a [u8],
     depth: u8,
+    /// Whether it failed on a member that came twice.
+    pub met_a_repeat: bool,
 }
 
 impl<'a> Picker<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { rest: bytes, depth: 0 }
+        Self { rest: bytes, depth: 0, met_a_repeat: false }
     }
 
     /// What has not been read yet.
@@ -39,11 +41,15 @@ impl<'a> Picker<'a> {
 
     /// Reads any value into its place. A member that comes twice has no one meaning, and fails.
     pub fn value<T: Members<'a>>(&mut self, place: &mut Json<'a, T>) -> Option<()> {
-        matches!(place, Json::Missing).then_some(())?;
+        if !matches!(place, Json::Missing) {
+            self.met_a_repeat = true;
+            return None;
+        }
         *place = match self.peek()? {
             b'{' => Json::Object(self.object()?),
             b'[' => self.skip().map(|()| Json::Array)?,
             b'"' => Json::Text(self.string()?.text()?),
+            _ if let Some(whole) = self.short_whole() => Json::Number(whole as f64),
             _ => match self.word() {
                 b"null" => Json::Null,
                 b"true" => Json::Bool(true),
@@ -56,8 +62,12 @@ impl<'a> Picker<'a> {
 
     pub fn object<T: Members<'a>>(&mut self) -> Option<T> {
         let mut members = T::default();
-        self.items(*b"{}", |picker| members.take(&picker.name()?, picker))?;
-        Some(members)
+        self.fill(&mut members).map(|()| members)
+    }
+
+    /// Reads an object in place, as moving a large one takes a call out of wasm.
+    pub fn fill(&mut self, members: &mut impl Members<'a>) -> Option<()> {
+        self.items(*b"{}", |picker| members.take(&picker.name()?, picker))
     }
 
     /// Reads an array of objects, or a null.
@@ -84,6 +94,7 @@ impl<'a> Picker<'a> {
                         continue;
                     }
                 }
+                _ if self.short_whole().is_some() => {}
                 _ => match self.word() {
                     b"null" | b"true" | b"false" => {}
                     word => _ = number(word)?,
@@ -96,7 +107,18 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// Passes over one value, checks its escapes too, and gives its bytes.
+    pub fn skip_strictly(&mut self) -> Option<&'a [u8]> {
+        let start = self.peek().map(|_| self.rest)?;
+        self.skip()?;
+        let value = start.get(..start.len() - self.rest.len())?;
+        let is_valid =
+            !value.contains(&b'\\') || serde_json::from_slice::<IgnoredAny>(value).is_ok();
+        is_valid.then_some(value)
+    }
+
     /// Reads a member's name and its colon.
+    #[inline(always)]
     pub fn name(&mut self) -> Option<Cow<'a, [u8]>> {
         let name = self.string()?;
         self.eat(b':')?;
@@ -138,6 +160,22 @@ impl<'a> Picker<'a> {
         Some(string)
     }
 
+    /// Nearly every number is a few digits before a comma or a brace.
+    #[inline(always)]
+    fn short_whole(&mut self) -> Option<i64> {
+        let mut whole = 0_i64;
+        for (length, &byte) in self.rest.first_chunk::<16>()?.iter().enumerate() {
+            match byte {
+                b'0'..=b'9' if whole > 0 || length == 0 => {
+                    whole = whole.wrapping_mul(10).wrapping_add((byte & 0xf).into());
+                }
+                b',' | b'}' if length > 0 => return self.rest.split_off(..length).map(|_| whole),
+                _ => break,
+            }
+        }
+        None
+    }
+
     fn word(&mut self) -> &'a [u8] {
         let is_part =
             |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'-' | b'.');
@@ -145,11 +183,13 @@ impl<'a> Picker<'a> {
         self.rest.split_off(..length).unwrap_or_default()
     }
 
+    #[inline(always)]
     fn eat(&mut self, byte: u8) -> Option<()> {
         self.peek().filter(|&next| next == byte)?;
         self.rest.split_off_first().map(drop)
     }
 
+    #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         while let [b' ' | b'\t' | b'\r' | b'\n', rest @ ..] = self.rest {
             self.rest = rest;
@@ -159,14 +199,10 @@ impl<'a> Picker<'a> {
 }
 
 fn number(word: &[u8]) -> Option<f64> {
-    match word {
-        [b'0'] | [b'1'..=b'9', ..] if word.len() < 16 && word.iter().all(u8::is_ascii_digit) => {
-            Some(word.iter().fold(0, |sum, digit| sum * 10 + u64::from(digit - b'0')) as f64)
-        }
+    match serde_json::from_slice::<Json>(word) {
+        Ok(Json::Number(number)) => Some(number),
         // One that is too large for a float is JSON all the same, and is no count.
-        _ => serde_json::from_slice(word)
-            .or_else(|_| serde_json::from_slice(word).map(|IgnoredAny| f64::NAN))
-            .ok(),
+        _ => serde_json::from_slice(word).map(|IgnoredAny| f64::NAN).ok(),
     }
 }
 

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use wide::u8x16;
 
+use crate::input::json::Json;
+
 /// A string with its quotes.
 pub(super) struct Quoted<'a> {
     source: &'a [u8],
@@ -29,7 +31,7 @@ impl<'a> Quoted<'a> {
 
 #[cold]
 fn unescaped(source: &[u8]) -> Option<Vec<u8>> {
-    serde_json::from_slice(source).ok().map(String::into_bytes)
+    serde_json::from_slice::<Json>(source).ok()?.text().map(Into::into)
 }
 
 /// Splits off the string that `bytes` start with, unless it is cut or has a control character.
