@@ -9,7 +9,7 @@ type Main = typeof import("./cli/main.js");
 
 // By default V8 optimizes wasm so soon that it adds a fifth to a run on a small file, or to a
 // hook in a long session.
-setFlagsFromString("--wasm-tiering-budget=100000000");
+setFlagsFromString("--wasm-tiering-budget=250000000");
 // For the packages that stay outside the bundle.
 enableCompileCache(`${import.meta.dirname}/.cache`);
 
