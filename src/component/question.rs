@@ -3,7 +3,6 @@
 use serde::Deserialize;
 use serde::de::value::StrDeserializer;
 
-use crate::input::text::Step;
 use crate::{
     Code, Day, Entry, Error, Given, Instant, Quotas, Records, Scope, Subject, Terms, Written,
     check_days,
@@ -22,8 +21,7 @@ impl Question {
     pub fn check(given: Given) -> Result<Self, Error> {
         if let Some((name, _)) = given.fields().iter().find(|(name, _)| !FIELDS.contains(&&**name))
         {
-            let problem = format!("is not a field, expected one of {}", FIELDS.join(", "));
-            return Err(Error::new(Code::BadSettings, format!("question{}", Step(name)), problem));
+            return Err(Error::unknown_field(Code::BadSettings, "question", name, &FIELDS));
         }
         let quotas = items(given.field("quotas"), Code::BadSettings, "quotas")?;
         let quotas: Vec<_> = quotas.iter().enumerate().map(written).collect::<Result<_, _>>()?;

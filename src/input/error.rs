@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::input::given::Given;
+use crate::input::text::Step;
 
 /// Which kind of input was bad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +91,12 @@ impl Error {
     #[inline(never)]
     pub(crate) fn unexpected(code: Code, path: &str, found: &Given, expected: &str) -> Self {
         Self::new(code, path, format!("is {found}, expected {expected}"))
+    }
+
+    /// For a `field` of the object at `path`, which may have only the `known` ones.
+    pub(crate) fn unknown_field(code: Code, path: &str, field: &str, known: &[&str]) -> Self {
+        let problem = format!("is not a field, expected one of {}", known.join(", "));
+        Self::new(code, format!("{path}{}", Step(field)), problem)
     }
 }
 

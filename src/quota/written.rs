@@ -122,8 +122,7 @@ impl Written {
     }
 
     pub(crate) fn unknown_field(&self, field: &str, known: &[&str]) -> Error {
-        let problem = format!("is not a field, expected one of {}", known.join(", "));
-        Error::new(Code::BadLeaf, format!("{}{}", self.path(), Step(field)), problem)
+        Error::unknown_field(Code::BadLeaf, &self.path(), field, known)
     }
 
     pub(crate) fn second_quota(&self) -> Error {

@@ -33,6 +33,13 @@ pub(crate) enum Kind {
 }
 
 impl Record {
+    /// A turn of no tokens needs no cost.
+    #[inline(always)]
+    pub fn known(at: Instant, key: Option<KeyId>, tokens: u64, cost: Option<u64>) -> Self {
+        let kind = if cost.is_some() || tokens == 0 { Kind::Priced } else { Kind::Unpriced };
+        Self { at, key, kind, tokens, cost: cost.unwrap_or(0) }
+    }
+
     #[inline(always)]
     pub fn count(self) -> Count {
         let unpriced = (self.kind == Kind::Unpriced).into();
@@ -114,8 +121,7 @@ impl Checker {
         } else {
             None
         };
-        let kind = if cost.is_some() || tokens == 0 { Kind::Priced } else { Kind::Unpriced };
-        Ok(Record { at, key, kind, tokens, cost: cost.unwrap_or(0) })
+        Ok(Record::known(at, key, tokens, cost))
     }
 }
 
