@@ -7,7 +7,7 @@ import { launchSettings } from "../../document/write.js";
 import type { Budget, Settings } from "../../types.js";
 import { editOrganization } from "../edits/organization-file.js";
 import { allowance } from "../output/words.js";
-import { FIRST_USER_SETTINGS, userFile } from "../sources/defaults.js";
+import { FIRST_USER_SETTINGS, localZone, userFile } from "../sources/defaults.js";
 
 export const PERIODS = ["day", "week", "month"] as const;
 
@@ -28,7 +28,7 @@ export async function setBudget(cap: Cap): Promise<string> {
   const edit = async (settings: Settings) => {
     const budgets = levelsOf(settings).budget as Record<string, Budget | undefined>;
     // A new budget's days start when the others' do.
-    const { reset = "00:00", timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone } =
+    const { reset = "00:00", timeZone = localZone() } =
       budgets[name] ?? NAMES.map((other) => budgets[other]).find(Boolean) ?? {};
     const change = { ...cap, reset, timeZone, account: null, key: null };
     const after = await launchSettings({

@@ -6,6 +6,7 @@ import { changesOf } from "../../document/write.js";
 import { wallClock } from "../../index.js";
 import type { Entry } from "../../types.js";
 import { exactQuantity, ownerOf } from "../output/words.js";
+import { localZone } from "../sources/defaults.js";
 import type { Inputs } from "../sources/inputs.js";
 import { describe, entryOf } from "./describe.js";
 import { type Amount, editQuota, type QuotaOptions } from "./edit-quota.js";
@@ -79,7 +80,3 @@ function movedStart(before: Entry, after: Entry): string[] {
 
 const lapsed = ({ extra, unit }: Entry, after: Entry): string[] =>
   extra > after.extra ? [`Its top-up of ${exactQuantity(extra, unit)} has lapsed.`] : [];
-
-function localZone(): string {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
-}

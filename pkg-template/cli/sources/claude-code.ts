@@ -1,12 +1,12 @@
 // Claude Code's usage, as the records that one question needs.
 
+import { millisOf } from "../../document/moment.js";
 import * as plugin from "../../index.js";
 import { QuotaError } from "../../input/error.js";
-import { unexpected } from "../../input/given.js";
 import type { IndexAnswer, IndexQuestion } from "../../transcripts/index/read.js";
 import { stateFolder } from "../../transcripts/own-folders.js";
 import { isSameFile } from "../../transcripts/same-file.js";
-import type { Input, Moment, UsageRecord } from "../../types.js";
+import type { Input, UsageRecord } from "../../types.js";
 import { fileError } from "../disk/file-error.js";
 import { expandHome } from "../disk/home.js";
 import { grouped } from "../output/terminal.js";
@@ -47,15 +47,15 @@ export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCod
   const starts = [
     ...entries.flatMap(({ dayStart, windowStart }) => [dayStart, windowStart]),
     ...past.flatMap((history) => history.days.map(({ dayStart }) => dayStart)),
-  ].map(millis);
+  ].map((moment) => millisOf(moment));
   // With no quota, a report still tells of this machine's day.
-  const today = starts[0] ?? new Date(millis(question.now)).setHours(0, 0, 0, 0);
+  const today = starts[0] ?? new Date(millisOf(question.now)).setHours(0, 0, 0, 0);
   const from = starts.reduce((a, b) => Math.min(a, b), today);
-  const to = question.until === undefined ? Infinity : millis(question.until) + 1;
+  const to = question.until === undefined ? Infinity : millisOf(question.until) + 1;
   const others = [
     ...entries.flatMap(({ since, resetsAt }) => (since ? [since, resetsAt] : [resetsAt])),
     ...past.flatMap((history) => history.days.slice(-1).map(({ resetsAt }) => resetsAt)),
-  ].map(millis);
+  ].map((moment) => millisOf(moment));
   const inside = [...starts, ...others].filter((edge) => edge > from && edge < to);
   const edges = [...new Set([from, ...inside, Math.max(from, to)])].sort((a, b) => a - b);
 
@@ -68,7 +68,7 @@ export async function claudeCodeUsage(options: SourceOptions): Promise<ClaudeCod
   });
   if (options.decides) {
     const counted = entries.map(({ dayStart, since }) =>
-      Math.max(millis(dayStart), millis(since ?? dayStart)),
+      Math.max(millisOf(dayStart), millisOf(since ?? dayStart)),
     );
     refuseBlind(answer, counted, options.transcript);
   }
@@ -135,12 +135,4 @@ function refuseBlind({ newestLost }: IndexAnswer, counted: number[], transcript?
     `${lost.file}:${lost.line}`,
     "is the newest usage line and cannot be read, so today's usage is not known. Claude Code's format may have changed: update daily-quota, or disable it",
   );
-}
-
-/** The plug-in has checked it. `Date` lacks only an offset that has no minutes. */
-export function millis(moment: Moment): number {
-  const spelt = typeof moment === "string" ? moment.replace(/(:[\d.]+[+-]\d\d)$/, "$1:00") : moment;
-  const time = Number(new Date(spelt));
-  if (Number.isNaN(time)) throw unexpected("bad-time", "an instant", moment, "RFC 3339 text");
-  return time;
 }

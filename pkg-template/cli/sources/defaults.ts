@@ -1,4 +1,4 @@
-// Which organization file and which records a command uses when it names none.
+// Which organization file, records and zone a command uses when it names none.
 
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -15,6 +15,8 @@ export const FIRST_USER_SETTINGS: Settings = {
   plugins: { "limit-check": ["daily-quota"] },
   launch: { account: { name: "personal" } },
 };
+
+export const localZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 /** The user's own organization file, which `install` writes. */
 export const userFile = (): string => join(configFolder(), "budgets.json");

@@ -1,11 +1,13 @@
 // Claude Code's usage by day, week, month, model or project.
 
+import { millisOf } from "../../document/moment.js";
 import * as plugin from "../../index.js";
 import { QuotaError } from "../../input/error.js";
 import type { IndexQuestion } from "../../transcripts/index/read.js";
 import type { Moment } from "../../types.js";
 import type { Amounts } from "../../usage/cost.js";
-import { millis, type Notice, noticesOf, throughIndex } from "../sources/claude-code.js";
+import { type Notice, noticesOf, throughIndex } from "../sources/claude-code.js";
+import { localZone } from "../sources/defaults.js";
 
 export type By = "day" | "week" | "month" | "model" | "project";
 
@@ -38,19 +40,19 @@ export async function usageRows(
   question: UsageQuestion,
 ): Promise<{ rows: UsageRow[]; notices: Notice[] }> {
   const { by = "day", claudeCode, now = Date.now(), prices, mayBeEmpty, onProgress } = question;
-  const { timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone } = question;
+  const { timeZone = localZone() } = question;
   const split = by === "model" || by === "project" ? by : undefined;
   // Asking first finds a bad option before a long read, and not after it.
   const asked = dayStarts(timeZone, now, question.days ?? 1);
 
   const keys = new Map<number, string>();
-  const edges = (earliest = millis(now)) => {
-    const age = Math.max(0, Math.ceil((millis(now) - earliest) / DAY));
+  const edges = (earliest = millisOf(now)) => {
+    const age = Math.max(0, Math.ceil((millisOf(now) - earliest) / DAY));
     const all = () => dayStarts(timeZone, now, Math.min(age + 2, MOST_DAYS));
     const starts = question.days === undefined ? all() : asked;
     const byKey = Map.groupBy(starts, (start) => periodOf(plugin.wallClock(start, timeZone), by));
-    for (const [key, [first]] of byKey) keys.set(millis(first as string), key);
-    return [...keys.keys(), question.now === undefined ? Infinity : millis(now) + 1];
+    for (const [key, [first]] of byKey) keys.set(millisOf(first as string), key);
+    return [...keys.keys(), question.now === undefined ? Infinity : millisOf(now) + 1];
   };
   const directory = claudeCode === true ? undefined : claudeCode;
   const answer = await throughIndex({
