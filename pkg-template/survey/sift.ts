@@ -16,6 +16,15 @@ export function faultOf(ask: () => unknown): Fault | null {
   }
 }
 
+/** What `ask` answers, or nothing if its input is at fault. */
+export function answerOf<T>(ask: () => T): T | undefined {
+  let answer: T | undefined;
+  faultOf(() => {
+    answer = ask();
+  });
+  return answer;
+}
+
 /** Halves a list that fails, so that a few faults among many quotas take few questions. */
 export function sift(
   quotas: Written[],

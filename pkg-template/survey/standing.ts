@@ -1,7 +1,7 @@
 import { documentOf, type Written } from "../document/levels.js";
 import { history, report } from "../index.js";
 import type { Day, Entry, Input } from "../types.js";
-import { faultOf } from "./sift.js";
+import { answerOf } from "./sift.js";
 import type { Named, Standing } from "./types.js";
 
 export const DAYS = 30;
@@ -39,11 +39,7 @@ export function standingsOf(
 export function daysOf(quotas: Written[], counting: Counting): Day[][] {
   if (quotas.length === 0) return [];
   const input = { ...counting, settings: documentOf(quotas), days: DAYS, detailed: true };
-  let found: Day[][] = [];
-  faultOf(() => {
-    found = history(input).map(({ days }) => days);
-  });
-  return found;
+  return answerOf(() => history(input).map(({ days }) => days)) ?? [];
 }
 
 function nextDayEndOf({ reset, timeZone }: Entry, now: number): string {
@@ -57,12 +53,9 @@ function nextDayEndOf({ reset, timeZone }: Entry, now: number): string {
 function wholeCountOf(quota: Written, entry: Entry, counting: Counting): Standing["wholeCount"] {
   if (countedFrom(entry) <= Date.parse(entry.windowStart)) return null;
   const leaf = { ...(quota.leaf as object), since: entry.windowStart };
-  let count: Standing["wholeCount"] = null;
+  const input = { ...counting, settings: documentOf([{ ...quota, leaf }]) };
   // The reset may have been made to leave behind records that have no cost.
-  faultOf(() => {
-    count = report({ ...counting, settings: documentOf([{ ...quota, leaf }]) })[0]?.count ?? null;
-  });
-  return count;
+  return answerOf(() => report(input)[0]?.count) ?? null;
 }
 
 const countedFrom = ({ since, windowStart }: Entry): number =>

@@ -1,7 +1,7 @@
 import { documentOf, quotasOf, type Written } from "../document/levels.js";
 import { report } from "../index.js";
-import type { Entry, Settings } from "../types.js";
-import { faultOf, sift, withNamesakes } from "./sift.js";
+import type { Settings } from "../types.js";
+import { answerOf, faultOf, sift, withNamesakes } from "./sift.js";
 import { type Counting, DAYS, daysOf, standingsOf } from "./standing.js";
 import type { Named, Survey, SurveyInput } from "./types.js";
 
@@ -35,11 +35,8 @@ export async function survey(input: SurveyInput): Promise<Survey> {
 function reportOn(quotas: Written[], counting: Counting, whole: Settings) {
   const ask = (settings: Settings, strict: boolean) =>
     report({ ...counting, settings, strict, detailed: true });
-  let entries: Entry[] = [];
-  const isSound = !faultOf(() => {
-    entries = ask(whole, true);
-  });
-  if (isSound) return { sound: quotas, faults: [], entries };
+  const entries = answerOf(() => ask(whole, true));
+  if (entries) return { sound: quotas, faults: [], entries };
 
   const check = (some: Written[]) => faultOf(() => ask(documentOf(some), true));
   const { sound, faults } = sift(quotas, (some) => {

@@ -2,6 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { wallClock } from "../../index.js";
+import { roundedUp } from "../../survey/suggestion.js";
 import type { Entry, Unit } from "../../types.js";
 import { suggested } from "../output/shell.js";
 import { amount } from "../output/terminal.js";
@@ -62,15 +63,10 @@ export function spent(entries: Entry[], org: string): string {
 /** Enough to cover what is over, and a quarter of the limit more. */
 function topUp({ scope, id, unit, count, limit, extra }: Entry): string[] {
   const over = Number(count) - limit - extra;
-  const more = roundedUp(over + (limit / 4 || { usd: 5, tokens: 1_000_000 }[unit]), unit);
+  const room = limit / 4 || { usd: 5, tokens: 1_000_000 }[unit];
+  const more = roundedUp(over + room, unit === "usd" ? 0.01 : 1);
   if (scope === "budget") return ["grant", "--budget", id, `--${unit}`, String(more)];
   return ["set", `--${scope}`, id, "--limit", String(limit + more)];
-}
-
-/** To two digits, and to whole cents or tokens. */
-function roundedUp(count: number, unit: Unit): number {
-  const step = Math.max(10 ** (Math.floor(Math.log10(count)) - 1), unit === "usd" ? 0.01 : 1);
-  return Number((Math.ceil(count / step) * step).toFixed(2));
 }
 
 /** What a host puts before the cause of a failure. */

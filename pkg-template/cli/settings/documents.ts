@@ -7,7 +7,7 @@ import { PLUGIN } from "../../document/enforcement.js";
 import { levelsOf, needsLineages } from "../../document/levels.js";
 import { decode, encodingOf } from "../../files/encoding.js";
 import { type JsonFile, readJsonFile } from "../../files/json-file.js";
-import { faultOf } from "../../survey/sift.js";
+import { answerOf } from "../../survey/sift.js";
 import type { Lineages, Settings } from "../../types.js";
 import { changeJsonFile } from "../disk/change-json-file.js";
 import { fileError } from "../disk/file-error.js";
@@ -41,11 +41,7 @@ export class Documents {
 
   /** Throws, as every command does, if these settings need lineages and none were named. */
   lineagesFor(settings: Settings): Lineages | undefined {
-    let isNeeded = false;
-    faultOf(() => {
-      isNeeded = needsLineages(levelsOf(settings));
-    });
-    if (!isNeeded) return undefined;
+    if (!answerOf(() => needsLineages(levelsOf(settings)))) return undefined;
     return this.#lineages ? this.#lineages.value : new Inputs(this.#options).lineages();
   }
 
