@@ -57,8 +57,9 @@ export async function install({ usd, tokens, per }: InstallOptions): Promise<voi
     print(await setBudget({ per, unit: usd === undefined ? "tokens" : "usd", limit }));
 
   try {
-    const standing = await entriesOf(inputs());
-    const isEnabled = inputs().isEnabled();
+    const written = inputs();
+    const standing = await entriesOf(written);
+    const isEnabled = written.isEnabled();
     const refusal =
       isEnabled && standing.some(({ spent }) => spent) ? spent(standing, org) : undefined;
     tryHook(entriesFor(org, file).hooks.UserPromptSubmit as Hook, refusal !== undefined);

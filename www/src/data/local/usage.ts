@@ -81,7 +81,7 @@ export class Usage {
     };
     // Owners are asked for first, so that a file which has them serves any later document.
     return read(false).catch(async (error) => {
-      if (needsOwners(levelsOf(settings))) throw error;
+      if (error.code !== "bad-records" || needsOwners(levelsOf(settings))) throw error;
       const ledger = await read(true);
       this.#lacksOwners = true;
       return ledger;
