@@ -11,7 +11,7 @@ export function* chunksOf(path: string, offset: number, buffer: Uint8Array): Gen
     throw thrown;
   }
   try {
-    for (let position = offset; ; ) {
+    for (let position = offset; ;) {
       const size = readSync(file, buffer, 0, buffer.length, position);
       if (size === 0) return;
       position += size;

@@ -81,7 +81,7 @@ test("they agree on each window around a clock change, a skipped date and a mont
       const budget = (period) => ({ ...period, unit: "tokens", limit: 1, reset, timeZone });
       const settings = withBudgets({ ...PERIODS.map(budget) });
       // The first budget is hourly, and every other window ends where an hour does.
-      for (let now = point - HOURS; now < point + HOURS; ) {
+      for (let now = point - HOURS; now < point + HOURS;) {
         const [entries] = [now, now - 1].map((now) => {
           const input = { settings, records: [], now };
           const entries = plugin.report(input);

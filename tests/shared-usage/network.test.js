@@ -43,7 +43,7 @@ test("whatever is lost or late, the count comes to what was billed", async (t) =
 
   isStormy = true;
   await times(16, async (at) => {
-    for (let answers = 0; answers < 50; ) {
+    for (let answers = 0; answers < 50;) {
       const amount = 1 + below(5);
       const hold = await hosts[at % 4].hold(amount);
       assert.notEqual(hold.cause, "store-lost");
